@@ -1,0 +1,1 @@
+"""The authoritative gRPC server: connections, clocks and the timed loop over matches."""

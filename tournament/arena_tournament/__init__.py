@@ -1,0 +1,1 @@
+"""Leagues: scheduling, launching bots, storing results and rating them."""

@@ -1,0 +1,1 @@
+"""Starting, confining and ending the processes of bots."""

@@ -1,0 +1,1 @@
+"""League files and bot files."""

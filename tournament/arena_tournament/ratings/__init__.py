@@ -1,0 +1,1 @@
+"""Elo ratings with intervals, and the sequential test."""

@@ -1,0 +1,1 @@
+"""Which bots meet, and in what order."""

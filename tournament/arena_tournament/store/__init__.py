@@ -1,0 +1,1 @@
+"""The results folder. No other package holds SQL."""

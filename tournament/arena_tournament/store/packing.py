@@ -1,0 +1,60 @@
+"""A block's matches as three byte strings. Workers pack, so the driver has only to insert."""
+
+import json
+import struct
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from arena_games.record import Fault, FaultKind, Record
+from arena_tournament.store.model import PlayedMatch, PlayedSeat
+
+ID_BYTES = 8
+#: slot, rank, fault (0, or 1 + its place in FAULT_KINDS), score, decisions, seconds, seed
+SEAT = struct.Struct("<BBBiIfI")
+FAULT_KINDS = (FaultKind.TIMEOUT, FaultKind.CRASH, FaultKind.ILLEGAL_MOVE, FaultKind.ERROR)
+NO_SCORE = -(2**31)
+
+
+class PackedBlock(NamedTuple):
+    matches: int
+    #: For each match, its id and its deal's.
+    ids: bytes
+    #: For each match, a SEAT for each seat.
+    seats: bytes
+    #: Compressed JSON: for each match, [moves, faults]. Moves are texts and not indices, so that
+    #: they stay readable whatever becomes of the rules.
+    moves: bytes
+
+
+def pack(matches: Sequence[PlayedMatch]) -> PackedBlock:
+    seats = bytearray()
+    for match in matches:
+        record = match.record
+        faults = {fault.seat: 1 + FAULT_KINDS.index(fault.kind) for fault in record.faults}
+        for place, (slot, decisions, seconds, seed) in enumerate(match.seats):
+            score = NO_SCORE if record.scores is None else record.scores[place]
+            fault = faults.get(place, 0)
+            seats += SEAT.pack(slot, record.ranks[place], fault, score, decisions, seconds, seed)
+    ids = bytes.fromhex("".join(match.id + match.deal for match in matches))
+    details = [(match.record.moves, match.record.faults) for match in matches]
+    text = json.dumps(details, separators=(",", ":"), check_circular=False)
+    return PackedBlock(len(matches), ids, bytes(seats), zlib.compress(text.encode(), 3))
+
+
+def unpack(block: PackedBlock, only: int | None = None) -> Iterator[PlayedMatch]:
+    """The block's matches, or only the one at that place."""
+    details = json.loads(zlib.decompress(block.moves))
+    match_bytes = len(block.seats) // block.matches
+    for place in range(block.matches) if only is None else (only,):
+        ids = block.ids[place * 2 * ID_BYTES :][: 2 * ID_BYTES]
+        rows = list(SEAT.iter_unpack(block.seats[place * match_bytes :][:match_bytes]))
+        moves, faults = details[place]
+        record = Record(
+            [(seat, text) for seat, text in moves],
+            tuple(row[1] for row in rows),
+            None if rows[0][3] == NO_SCORE else tuple(row[3] for row in rows),
+            tuple(Fault(seat, FaultKind(kind), *rest) for seat, kind, *rest in faults),
+        )
+        seats = tuple(PlayedSeat(row[0], *row[4:]) for row in rows)
+        yield PlayedMatch(ids[:ID_BYTES].hex(), ids[ID_BYTES:].hex(), seats, record)
