@@ -9,7 +9,7 @@ from queue import SimpleQueue
 
 import grpc
 
-from arena_bots.strategy import Bot, Strategy, as_bot, index_of
+from arena_bots.strategy import AnyTurn, Bot, Strategy, as_bot, index_of
 from arena_bots.turn import Turn
 from arena_proto.v1 import arena_pb2, arena_pb2_grpc
 
@@ -75,7 +75,7 @@ def _play(channel: grpc.Channel, hello: arena_pb2.Hello, bot: Bot) -> None:
 def _answer(bot: Bot, messages: Sequence[arena_pb2.Turn]) -> arena_pb2.PlayRequest:
     request = arena_pb2.PlayRequest()
     add_move = request.moves.add
-    turns = list(map(Turn, messages))
+    turns: list[AnyTurn] = list(map(Turn, messages))
     for message, turn, choice in zip(messages, turns, bot.choose_all(turns), strict=True):
         move = add_move()
         move.turn_id = message.turn_id

@@ -183,7 +183,7 @@ class Results:
         return [version for _, version in sorted(versions)]
 
     def played(self, board: BoardPlan) -> dict[tuple[str, ...], list[range]]:
-        """The numbers of the stored matches, by table, under these conditions and bots' versions."""
+        """By table, the numbers of the matches stored for these conditions and versions."""
         usable = {str(key) for key, bot in self._entrants.items() if bot in board.entrants}
         ranges = defaultdict(list)
         for entrants, first, matches in self._rows(
@@ -225,7 +225,7 @@ class Results:
     def _entrants(self) -> dict[int, Entrant]:
         with explained(self.folder):
             rows = self._rows("SELECT id, name, version, grants FROM entrants")
-            return {key: Entrant(*names, json.loads(grants)) for key, *names, grants in rows}
+            return {row[0]: Entrant(row[1], row[2], json.loads(row[3])) for row in rows}
 
     def _conditions_id(self, wanted: Conditions) -> int | None:
         text = wanted.to_json()
