@@ -1,0 +1,128 @@
+"""What one seat knows, and the states that agree with it."""
+
+from typing import NamedTuple
+
+from arena_games.chance import Luck, shuffled
+from arena_games.hanamikoji.actions import DEAL, DISCARD, SECRET, Action, Event, Kind
+from arena_games.hanamikoji.cards import CHARM, GEISHAS, Cards, Counts, Favour, counted
+from arena_games.hanamikoji.rules import Side, State, build, charm_of
+
+
+class View(NamedTuple):
+    """The match as one seat sees it. A card is the number of its geisha, 0 to 6."""
+
+    seat: int
+    #: The seat that must decide, `CHANCE` between rounds, or `OVER`.
+    actor: int
+    #: From 1. Seat 0 starts the odd rounds.
+    round: int
+    max_rounds: int
+    pile_size: int
+    opponent_hand_size: int
+    #: Which of the four actions the seat has yet to use this round.
+    unused: tuple[Kind, ...]
+    opponent_unused: tuple[Kind, ...]
+    #: Ascending, with the card just drawn.
+    hand: Cards
+    #: The seat's face-down card. Scoring moves it to `placed`.
+    secret: int | None
+    discards: Cards
+    #: The gift or competition from which the actor must take.
+    offer: Action | None
+    #: For each geisha, the number of her cards face up on the seat's side.
+    placed: Counts
+    opponent_placed: Counts
+    #: For each geisha, the seat that holds her marker, or None.
+    favour: Favour
+    #: Every public event of the match, oldest first.
+    history: tuple[Event, ...]
+
+    @property
+    def opponent(self) -> int:
+        return 1 - self.seat
+
+    @property
+    def charm(self) -> int:
+        """The charm of the markers that the seat holds."""
+        return charm_of(self.favour, self.seat)
+
+    @property
+    def opponent_charm(self) -> int:
+        return charm_of(self.favour, self.opponent)
+
+    @property
+    def secured(self) -> Counts:
+        """The cards that will count for the seat, by geisha: `placed` and the secret."""
+        return self.placed if self.secret is None else counted((self.secret,), self.placed)
+
+    @property
+    def unseen(self) -> Cards:
+        """The cards in the pile, removed, or in the opponent's hand, secret and discards."""
+        if not self.round:
+            return ()
+        offered = self.offer.cards if self.offer else ()
+        ours = counted(self.hand + self.discards + offered, self.secured)
+        cards: list[int] = []
+        for geisha in GEISHAS:
+            cards += [geisha] * (CHARM[geisha] - ours[geisha] - self.opponent_placed[geisha])
+        return tuple(cards)
+
+    @property
+    def this_round(self) -> tuple[Event, ...]:
+        """The events since the last deal."""
+        start = len(self.history)
+        while start and self.history[start - 1].kind is not DEAL:
+            start -= 1
+        return self.history[start:]
+
+    def __str__(self) -> str:
+        # Imported here because that module is written in terms of this one.
+        from arena_games.hanamikoji.text import describe_view
+
+        return describe_view(self)
+
+
+def view_of(state: State, seat: int, max_rounds: int) -> View:
+    actor, round_number, sides, pile, _, offer, favour, history = state
+    hand, secret, discards, placed, unused = sides[seat]
+    opponent = sides[1 - seat]
+    view: View = build(
+        View,
+        (
+            seat,
+            actor,
+            round_number,
+            max_rounds,
+            len(pile),
+            len(opponent.hand),
+            unused,
+            opponent.unused,
+            hand,
+            secret,
+            discards,
+            offer,
+            placed,
+            opponent.placed,
+            favour,
+            history,
+        ),
+    )
+    return view
+
+
+def sample_state(view: View, luck: Luck) -> State:
+    """Deals the unseen cards at random among the places that the seat cannot see."""
+    if not view.round:
+        return State()
+    cards = shuffled(view.unseen, luck)
+    removed = cards.pop()
+    has_secret = view.actor >= 0 and SECRET not in view.opponent_unused
+    secret = cards.pop() if has_secret else None
+    discards = () if DISCARD in view.opponent_unused else sorted((cards.pop(), cards.pop()))
+    pile, hand = cards[: view.pile_size], sorted(cards[view.pile_size :])
+    theirs = Side(tuple(hand), secret, tuple(discards), view.opponent_placed, view.opponent_unused)
+    ours = Side(view.hand, view.secret, view.discards, view.placed, view.unused)
+    sides = (theirs, ours) if view.seat else (ours, theirs)
+    return State(
+        view.actor, view.round, sides, tuple(pile), removed, view.offer, view.favour, view.history
+    )
