@@ -1,0 +1,1 @@
+"""Built-in bots for The Three Little Pigs."""

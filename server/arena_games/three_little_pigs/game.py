@@ -1,0 +1,89 @@
+"""The Three Little Pigs behind the platform's interface."""
+
+from collections.abc import Mapping
+from typing import Any, Final, Self
+
+from arena_games.chance import Luck
+from arena_games.game import CHANCE, OVER, Game, Result
+from arena_games.three_little_pigs import actions, chance, rules, text
+from arena_games.three_little_pigs.actions import Action
+from arena_games.three_little_pigs.codec import PigsCodec
+from arena_games.three_little_pigs.options import Options, read_options
+from arena_games.three_little_pigs.rules import EFFECTS, State, Step, Village
+from arena_games.three_little_pigs.scoring import result_of
+from arena_games.three_little_pigs.view import View
+
+_NOBODY_DECIDES: Final = {"shuffle": CHANCE, "roll": CHANCE, "spin": CHANCE, "over": OVER}
+
+
+class ThreeLittlePigs(Game[State, View, Action]):
+    name = "three_little_pigs"
+    title = "The Three Little Pigs"
+    rules_version = 1
+    player_counts = (2, 3, 4, 5)
+    option_names = Options._fields
+    codec = PigsCodec()
+
+    def __init__(self, players: int = 2, options: Mapping[str, Any] | None = None) -> None:
+        super().__init__(players, options)
+        self._start = rules.start(read_options(self.options, players), players)
+
+    @classmethod
+    def from_view(cls, view: View) -> Self:
+        players = len(view.players)
+        defaults = read_options({}, players)._asdict()
+        options = view.options._asdict()
+        return cls(
+            players, {key: value for key, value in options.items() if value != defaults[key]}
+        )
+
+    def start(self) -> State:
+        return self._start
+
+    def actor(self, state: State) -> int:
+        return _NOBODY_DECIDES.get(state.step.phase, state.active_seat)
+
+    def legal_actions(self, state: State) -> tuple[Action, ...]:
+        return state.legal_actions
+
+    def chance_place(self, state: State) -> str:
+        return chance.place(state)
+
+    def sample_chance(self, state: State, luck: Luck) -> Action:
+        return chance.sample(state, luck)
+
+    def chance_allows(self, state: State, action: Action) -> bool:
+        return chance.allows(state, action)
+
+    def apply(self, state: State, action: Action) -> State:
+        return EFFECTS[action.kind](state, action)
+
+    def result(self, state: State) -> Result:
+        return result_of(state.village.players)
+
+    def view(self, state: State, seat: int) -> View:
+        (options, piles, players, _), turns_played, active_seat, step, _, log = state
+        return View(options, piles, players, seat, active_seat, turns_played, *step, log)
+
+    def sample_state(self, view: View, luck: Luck) -> State:
+        shuffled = view.phase != "shuffle"
+        stacks = tuple(chance.sample_stack(pile, luck) for pile in view.piles if shuffled)
+        village = Village(view.options, view.piles, view.players, stacks)
+        step = Step(view.phase, view.dice, view.rerolls_left, view.unspent, view.pending)
+        legal = rules.legal_actions(village, view.active_seat, step)
+        return State(village, view.turns_played, view.active_seat, step, legal, view.log)
+
+    def action_text(self, action: Action) -> str:
+        return action.text
+
+    def parse_action(self, text: str) -> Action:
+        return actions.parse(text)
+
+    def narrate(self, state: State, action: Action, viewer: int | None) -> str:
+        return text.narrate(state, action, sees_secrets=viewer is None)
+
+    def describe_view(self, view: View) -> str:
+        return text.describe_view(view)
+
+    def describe_state(self, state: State) -> str:
+        return text.describe_state(self.view(state, 0), state.village.stacks)
