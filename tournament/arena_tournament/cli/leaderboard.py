@@ -1,0 +1,40 @@
+"""`tournament leaderboard`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+
+
+FormatOption = Annotated[Format, typer.Option(case_sensitive=False, help="How to print it.")]
+CrossTableOption = Annotated[
+    bool | None,
+    typer.Option(
+        "--cross-table/--no-cross-table",
+        show_default=False,
+        help="Show each bot's score against each other. By default, for 3 to 12 bots.",
+    ),
+]
+
+
+def leaderboard(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
+    format: FormatOption = Format.TABLE,
+    cross_table: CrossTableOption = None,
+) -> None:
+    """Show a league's ratings, during its run or after."""
+    from arena_tournament.leaderboard import build_leaderboard
+    from arena_tournament.leaderboard_text import print_leaderboard
+    from arena_tournament.store.reader import Results
+
+    with Results(folder) as results:
+        standings = build_leaderboard(results)
+    print_leaderboard(standings, format, cross_table)

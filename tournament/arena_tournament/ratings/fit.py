@@ -1,0 +1,67 @@
+"""The Bradley-Terry fit of one pool. Strengths are in natural-log units, with a mean of 0."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from arena_tournament.errors import ArenaError
+from arena_tournament.ratings.matches import Floats
+
+_MOST_STEPS = 500
+_LONGEST_STEP = 4.0
+_PRECISION = 1e-10
+
+
+class Fit(NamedTuple):
+    strength: Floats
+    #: The pseudo-inverse of the log-likelihood's curvature.
+    sensitivity: Floats
+    #: The variance of the scores that the prior stands for.
+    prior_scatter: Floats
+
+    def covariance(self, scatter: Floats) -> Floats:
+        """The sandwich estimate, from the scatter of the deals' residuals."""
+        return self.sensitivity @ (scatter + self.prior_scatter) @ self.sensitivity
+
+
+def expected_score(lead: Floats) -> Floats:
+    odds_against: Floats = np.exp(-np.maximum(lead, -700))
+    return 1 / (1 + odds_against)
+
+
+def fit_pool(weighted_points: Floats, prior: float) -> Fit:
+    """Maximises the likelihood, with about `prior` virtual draws for each bot."""
+    meetings = weighted_points + weighted_points.T
+    shares = meetings / meetings.sum(axis=1, keepdims=True)
+    draws = prior * (shares + shares.T) / 2
+    points = weighted_points + draws / 2
+    strength = np.zeros(len(points))
+    likelihood = _log_likelihood(points, strength)
+    for _ in range(_MOST_STEPS):
+        p = expected_score(strength[:, None] - strength)
+        curvature = _laplacian((meetings + draws) * p * p.T)
+        # A constant added to every cell makes a Laplacian regular, and keeps the mean at 0.
+        constant = np.trace(curvature) / len(points) ** 2
+        slope = (points * p.T - points.T * p).sum(axis=1)
+        step = np.linalg.solve(curvature + constant, slope)
+        if slope @ step < _PRECISION**2 * points.sum():
+            inverse = np.linalg.inv(curvature + constant) - 1 / (constant * len(points) ** 2)
+            # Without this a sweep, or a run of evenly split deals, would get an interval of 0.
+            spread = draws * ((p**2 + p.T**2) / 2 + 3 * p * p.T)
+            return Fit(strength + step, inverse, _laplacian(spread))
+        step *= min(1, _LONGEST_STEP / np.abs(step[:, None] - step)[meetings > 0].max())
+        floor = likelihood - 1e-12 * abs(likelihood)
+        while (likelihood := _log_likelihood(points, strength + step)) < floor:
+            step /= 2
+        strength += step
+    raise ArenaError("the ratings do not settle: the results are too one-sided for so weak a prior")
+
+
+def _log_likelihood(points: Floats, strength: Floats) -> float:
+    winner, loser = np.nonzero(points)
+    return -float(points[winner, loser] @ np.logaddexp(0, strength[loser] - strength[winner]))
+
+
+def _laplacian(weights: Floats) -> Floats:
+    degrees: Floats = np.diag(weights.sum(axis=1))
+    return degrees - weights
