@@ -1,43 +1,59 @@
 """`greedy`: the action that leaves the best table at once, if the opponent answers it well."""
 
+from functools import cache
+
 from arena_bots.builtin import Builtin
 from arena_bots.turn import Turn
 from arena_games.hanamikoji import CHARM, GEISHAS, Action, Cards, Kind, View
 
-#: A card in hand is not ours yet, but it is more ours than the opponent's.
-_HELD = 0.25
+#: For each geisha whose lead an outcome moves, (geisha, our new cards less the opponent's).
+Outcome = tuple[tuple[int, int], ...]
 
 
-def _worth(geisha: int, lead: float) -> float:
-    """A geisha counts by her charm and as one of four; each further card of a lead adds less."""
-    return (CHARM[geisha] + 3) * lead / (abs(lead) + CHARM[geisha] / 2)
+@cache
+def _gains(geisha: int, lead: float) -> dict[int, float]:
+    """What each change in our lead is worth. The card that turns a geisha is worth the most."""
+
+    def worth(lead: float) -> float:
+        # She counts by her charm, and also as one of the four geishas that win.
+        return (CHARM[geisha] + 3) * lead / (abs(lead) + 0.7)
+
+    return {change: worth(lead + change) - worth(lead) for change in range(-2, 3)}
+
+
+def _outcome(ours: Cards, theirs: Cards) -> Outcome:
+    return tuple((g, ours.count(g) - theirs.count(g)) for g in sorted({*ours, *theirs}))
+
+
+@cache
+def _outcomes(action: Action, offer: Action | None) -> list[Outcome]:
+    """The outcomes among which the opponent chooses."""
+    if offer:
+        return [_outcome(action.cards, dict(offer.splits)[action.cards])]
+    if action.splits:
+        return [_outcome(left, taken) for taken, left in action.splits]
+    return [_outcome(action.cards if action.kind is Kind.SECRET else (), ())]
 
 
 def choose(turn: Turn[View, Action]) -> Action:
-    view = turn.observation
-    secured = view.secured
-    leads = [secured[g] - view.opponent_placed[g] + _HELD * view.hand.count(g) for g in GEISHAS]
-    for geisha, holder in enumerate(view.favour):
-        if holder is not None:  # A tie leaves the marker where it is.
-            leads[geisha] += 0.5 if holder == view.seat else -0.5
-    before = [_worth(geisha, leads[geisha]) for geisha in GEISHAS]
+    view, gains = turn.observation, []
+    for geisha, ours, theirs in zip(GEISHAS, view.secured, view.opponent_placed, strict=True):
+        # A tie leaves the marker where it is, so holding it is worth half a card.
+        holder = view.favour[geisha]
+        marker = 0 if holder is None else 0.5 if holder == view.seat else -0.5
+        gains.append(_gains(geisha, ours - theirs + marker))
 
-    def gain(spent: Cards, ours: Cards, theirs: Cards) -> float:
-        total = 0.0
-        for g in {*spent, *ours, *theirs}:
-            change = ours.count(g) - theirs.count(g) - _HELD * spent.count(g)
-            total += _worth(g, leads[g] + change) - before[g]
-        return total
+    def worst_gain(action: Action) -> float:
+        worst = float("inf")
+        for outcome in _outcomes(action, view.offer):
+            gain = 0.0
+            for geisha, change in outcome:
+                gain += gains[geisha][change]
+            if gain < worst:
+                worst = gain
+        return worst
 
-    def value(action: Action) -> float:
-        cards = action.cards
-        if view.offer:
-            return gain((), cards, dict(view.offer.splits)[cards])
-        if action.splits:
-            return min(gain(cards, left, taken) for taken, left in action.splits)
-        return gain(cards, cards if action.kind is Kind.SECRET else (), ())
-
-    return max(turn.legal_actions, key=value)
+    return max(turn.legal_actions, key=worst_gain)
 
 
 BOT = Builtin(lambda effort: choose)
