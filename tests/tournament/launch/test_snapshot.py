@@ -121,6 +121,9 @@ def test_limits(tmp_path, monkeypatch):
     os.truncate(program.folder / "weights", 2**30)
     with pytest.raises(SnapshotError, match=r"limit of 512 MB, reached at weights.*mounts"):
         take_snapshot(program, tmp_path / "out")
+    with pytest.raises(SnapshotError, match="too many files to search"):
+        patterns = tuple("**/" * 1000 + str(n) for n in range(700))
+        take_snapshot(replace(program, include=patterns), tmp_path / "out")
     monkeypatch.setattr(snapshot_files, "MOST_FILES", 1)
     with pytest.raises(SnapshotError, match="limit of 1 files"):
         take_snapshot(replace(program, include=("???",)), tmp_path / "out")

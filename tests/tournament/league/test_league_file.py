@@ -107,6 +107,8 @@ def test_as_editors_save_it(read, encoding, line_end):
 
 def test_as_pasted_from_a_web_page(read):
     assert read(SMALL.replace(" ", "\xa0")) == read(SMALL)
+    assert read(SMALL.replace("hanamikoji", "ｈａｎａｍｉｋｏｊｉ")) == read(SMALL)
+    assert read(SMALL + "name: Autumn\xa0league").name == "Autumn league"
 
 
 @pytest.mark.parametrize(
@@ -145,6 +147,7 @@ def test_a_bot_that_plays_no_board_is_pointed_out(read, capsys):
 PIGS = "games:\n  - game: three_little_pigs\n"
 MISTAKES = [
     ("", "1: games: this key is required"),
+    (f"```yaml\n{SMALL}```", "1: '```yaml' is not valid YAML"),
     ("- a", "1: expected `key: value` pairs, found a list"),
     (SMALL + "move-time: 1s", "6: move-time: unknown key; did you mean 'move_time'?"),
     (SMALL + "deals: 5", "6: deals: this key belongs on a board"),

@@ -15,8 +15,8 @@ from arena_tournament.store.database import FILE_NAME as RESULTS_FILE
 MOST_BYTES = 512 * 2**20
 MOST_FILES = 50_000
 MOST_DEPTH = 64
-#: Bounds the search of a folder that is mostly left out.
-_MOST_VISITED = 10 * MOST_FILES
+#: Of a name with a pattern. This bounds the search of a folder that is mostly left out.
+_MOST_COMPARISONS = 2_000_000
 #: Tools rewrite these by themselves, which must not make a new version of the bot.
 _LEFT_OUT = frozenset(
     {".git", ".venv", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".DS_Store"}
@@ -57,7 +57,9 @@ def list_files(folder: Path, include: Sequence[str], exclude: Iterable[Path] = (
         walk.enter(str(folder), None, "", patterns)
         tried |= patterns
         # A link that is included brings what it leads to.
-        targets = (member.target for member in walk.listing.members.values() if member.target)
+        members = walk.listing.members
+        walk.spend(len(members))
+        targets = (m.target for m in members.values() if m.target and m.target not in members)
         patterns = set() if () in tried else {_split(escape(target)) for target in targets} - tried
     return walk.listing
 
@@ -88,8 +90,13 @@ class _Walk:
     def __init__(self, folder: Path, excluded: set[tuple[int, int]]) -> None:
         self._folder = folder
         self._excluded = excluded
-        self._bytes = self._visited = 0
+        self._bytes = self._comparisons = 0
         self.listing = Listing()
+
+    def spend(self, comparisons: int) -> None:
+        self._comparisons += comparisons
+        if self._comparisons > _MOST_COMPARISONS:
+            raise SnapshotError("it has too many files to search with so many `include` patterns")
 
     def enter(self, name: str, parent: int | None, prefix: str, patterns: set[Pattern]) -> None:
         if prefix.count("/") > MOST_DEPTH:
@@ -101,9 +108,7 @@ class _Walk:
             # An earlier run's results hold a key, and every bot's files and logs.
             if prefix and RESULTS_FILE in names:
                 return
-            self._visited += len(names)
-            if self._visited > _MOST_VISITED:
-                raise SnapshotError(f"its folder has more than {_MOST_VISITED:,} files to search")
+            self.spend(len(names) * sum(len(pattern) or 1 for pattern in patterns))
             for child in names:
                 if child not in _LEFT_OUT and (left := _after(patterns, child)):
                     self._visit(child, descriptor, prefix + child, left)

@@ -110,6 +110,8 @@ def _syntax_problem(error: MarkedYAMLError, lines: list[str]) -> str:
     line = lines[number]
     if "\t" in line:
         advice = "YAML does not allow a tab here: use spaces"
+    elif line.startswith("```"):
+        advice = "remove the Markdown fences around the text"
     elif "escape" in problem:
         advice = "put text with backslashes in 'single quotes'"
     elif "alias" in context:

@@ -18,6 +18,7 @@ from arena_tournament.league.spelling import quoted, suggestion
 from arena_tournament.league.values import Several, one_of, whole_number
 
 MOST_TABLES = 1_000_000
+MOST_BATCH = 4096
 BUILTIN_PREFIX = "builtin:"
 
 
@@ -114,7 +115,7 @@ class LeagueSection(Section):
     time_bank: values.DurationOrZero | None = None
     start_time: values.Duration | None = None
     remote_wait: values.DurationOrZero | None = None
-    batch: Annotated[int, whole_number(1, 4096)] | None = None
+    batch: Annotated[int, whole_number(1, MOST_BATCH)] | None = None
     paired: values.Truth | None = None
     memory: values.Memory | None = None
     sandbox: Annotated[Sandbox, one_of(*get_args(Sandbox))] | None = None

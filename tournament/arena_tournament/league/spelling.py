@@ -35,7 +35,8 @@ def suggestion(word: str, valid: Iterable[str]) -> str:
 
 
 def _skeleton(word: str) -> str:
-    return re.sub(r"[\W_]+", "", re.sub(r"^the[\W_]", "", word.strip().casefold()))
+    folded = unicodedata.normalize("NFKC", word).strip().casefold()
+    return re.sub(r"[\W_]+", "", re.sub(r"^the[\W_]", "", folded))
 
 
 def known_word(word: str, valid: Iterable[str], kind: str) -> str:
@@ -57,10 +58,14 @@ def known_builtin(word: str) -> str:
     return known_word(word, builtin_names(), "built-in bot")
 
 
+def _normal(name: str) -> str:
+    # macOS stores an accent apart from its letter in file names, and keyboards type them as one.
+    return unicodedata.normalize("NFC", name).replace("\xa0", " ").strip()
+
+
 def checked_name(text: str) -> str:
     """The name of a bot, a board or a league, in its one spelling. Raises ValueError."""
-    # macOS stores an accent apart from its letter in file names, and keyboards type them as one.
-    name = unicodedata.normalize("NFC", text).strip()
+    name = _normal(text)
     if not name:
         raise ValueError("a name cannot be empty")
     if hidden := _HIDDEN.search(name):
@@ -74,5 +79,5 @@ def checked_name(text: str) -> str:
 
 def repaired_name(text: str) -> str:
     """A name that `checked_name` accepts, as near to the text as can be."""
-    name = _HIDDEN.sub("?", unicodedata.normalize("NFC", text).strip())
+    name = _HIDDEN.sub("?", _normal(text))
     return name[:MOST_NAME_LENGTH].strip() or "unnamed"
