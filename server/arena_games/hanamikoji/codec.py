@@ -21,18 +21,22 @@ _KINDS = {number: kind for kind, number in _NUMBERS.items()}
 _NOBODY = -1
 _CACHED_PIECES = 1 << 14
 
-# Past the round's numbers every value is a small one, so these tags cannot be mistaken for data.
-_HISTORY_TAG = b"\x92\x01"
+# Cuts what `encode_observation` made at its fields' tags. After `max_rounds` every value is too
+# small to be mistaken for one of those tags.
 _PIECES = re.compile(
-    rb"""(.*?)                                                 # progress
-         (?:\x52[\x01-\x07] ([\x00-\x06]+))?                   # hand
-         ((?:\x58[\x00-\x06])? (?:\x62\x02[\x00-\x06]{2})?)    # secret, discards
-         (?:\x6a[\x07\x08] (\x08.\x12.[\x00-\x06]+))?          # offer
-         \x72\x07(.{7}) \x7a\x07(.{7})                         # placed, opponent_placed
-         (\x82\x01\x07.{7}) \x8a\x01\x07.{7}                   # favour, charm
+    rb"""( (?:\x08.|) (?:\x10.|) (?:\x18.|)      # seat, to_move, finished
+           (?:\x20[\x80-\xff]*.|)                # round
+           \x28[\x80-\xff]*.                     # max_rounds
+           [^\x52\x58\x62\x6a\x72]* )            # pile_size to opponent_unused
+         (?:\x52.([\x00-\x06]+)|)                # hand
+         ([^\x6a\x72]*)                          # secret, discards
+         (?:\x6a.([^\x72]+)|)                    # offer
+         \x72\x07(.{7}) \x7a\x07(.{7})           # placed, opponent_placed
+         (\x82\x01\x07.{7}) \x8a\x01\x07.{7}     # favour, charm
     """,
     re.DOTALL | re.VERBOSE,
 )
+_HISTORY_TAG = b"\x92\x01"
 
 
 def _encoded(**fields: Any) -> bytes:
