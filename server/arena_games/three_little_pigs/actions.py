@@ -91,6 +91,7 @@ def reroll(dice: Iterable[int]) -> Action:
     return parse("reroll " + "".join(map(str, dice)))
 
 
+@lru_cache(512)
 def build(material: Material, part: Part, house: int | None) -> Action:
     return parse(f"build {material} {part} {'new' if house is None else house}")
 

@@ -1,9 +1,10 @@
 """The shuffle, the dice and the spinner."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import product
 from operator import itemgetter
-from typing import Final
+from typing import Final, cast
 
 from arena_games.chance import Luck
 from arena_games.three_little_pigs import actions
@@ -37,10 +38,10 @@ def sample(state: State, luck: Luck) -> Action:
 
 
 @lru_cache
-def _kept_or_thrown(reroll: Action) -> "itemgetter[Dice]":
+def _kept_or_thrown(reroll: Action) -> Callable[[Dice], Dice]:
     """Picks the five resulting faces out of the old five followed by the thrown five."""
     places = [die + len(DICE) if die in reroll.dice else die for die in range(len(DICE))]
-    return itemgetter(*places)  # type: ignore[return-value]
+    return cast("Callable[[Dice], Dice]", itemgetter(*places))
 
 
 def allows(state: State, action: Action) -> bool:

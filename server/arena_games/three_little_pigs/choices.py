@@ -5,7 +5,7 @@ from itertools import combinations
 
 from arena_games.three_little_pigs import actions
 from arena_games.three_little_pigs.actions import DONE, STOP, Action
-from arena_games.three_little_pigs.pieces import COST, DICE, PILE_KINDS, Dice, Pile, Player
+from arena_games.three_little_pigs.pieces import COST, DICE, PILE_KINDS, Dice, Part, Pile, Player
 
 _CACHED_LISTS = 1 << 13
 
@@ -23,15 +23,12 @@ def _rerolls(free: tuple[int, ...]) -> tuple[Action, ...]:
 
 def builds(unspent: Dice, piles: tuple[Pile, ...], player: Player) -> tuple[Action, ...]:
     """Every purchase and placement in pile order, then done. Empty if nothing can be built."""
-    on_sale = [number for number in _affordable(unspent) if piles[number].tiles_left]
-    if not on_sale:
+    affordable = _affordable(unspent)
+    if not affordable:
         return ()
-    unfinished = [
-        (number, tiles[0].part == "door")
-        for number, (tiles,) in enumerate(player.houses)
-        if tiles[-1].part != "roof"
-    ]
-    return _builds(tuple(on_sale), tuple(unfinished))
+    on_sale = [number for number in affordable if piles[number].tiles_left]
+    ends = [(house.tiles[0].part, house.tiles[-1].part) for house in player.houses]
+    return _builds(tuple(on_sale), tuple(ends))
 
 
 @lru_cache
@@ -44,18 +41,22 @@ def _affordable(unspent: Dice) -> tuple[int, ...]:
 
 
 @lru_cache(_CACHED_LISTS)
-def _builds(
-    on_sale: tuple[int, ...], unfinished: tuple[tuple[int, bool], ...]
-) -> tuple[Action, ...]:
+def _builds(on_sale: tuple[int, ...], ends: tuple[tuple[Part, Part], ...]) -> tuple[Action, ...]:
+    """`ends` are the bottom and the top of each house, which alone decide what fits on it."""
     found = []
     for number in on_sale:
         material, part = PILE_KINDS[number]
-        for house, has_door in unfinished:
-            if not (part == "door" and has_door):
+        for house, (bottom, top) in enumerate(ends):
+            if top != "roof" and not part == bottom == "door":
                 found.append(actions.build(material, part, house))
         if part != "roof":
             found.append(actions.build(material, part, None))
-    return (*found, DONE) if found else ()
+    return _shared((*found, DONE)) if found else ()
+
+
+@lru_cache(_CACHED_LISTS)
+def _shared(legal_actions: tuple[Action, ...]) -> tuple[Action, ...]:
+    return legal_actions
 
 
 def blows(wolf: int, players: tuple[Player, ...]) -> tuple[Action, ...]:

@@ -10,7 +10,7 @@ from typing import Final
 from arena_games.codec import Codec
 from arena_games.three_little_pigs.actions import Action
 from arena_games.three_little_pigs.options import Options
-from arena_games.three_little_pigs.pieces import PILE_KINDS, Dice, House, Pile, Player, Tile
+from arena_games.three_little_pigs.pieces import Dice, House, Pile, Player, Tile, new
 from arena_games.three_little_pigs.rules import Step
 from arena_games.three_little_pigs.schema import (
     FACE,
@@ -25,37 +25,49 @@ from arena_games.wire import nested, payload_span
 from arena_proto.three_little_pigs.v1 import three_little_pigs_pb2 as pb
 
 _CACHED: Final = 1 << 13
+#: For pieces that seldom recur outside their own match: enough for the matches in flight.
+_RECENT: Final = 1 << 10
 
 # The first byte of a field: its number, then 2 if a length follows and 0 for a plain number.
+_PILE_TAG: Final = bytes([pb.Observation.PILES_FIELD_NUMBER << 3 | 2])
 _PLAYER_TAG: Final = pb.Observation.PLAYERS_FIELD_NUMBER << 3 | 2
 _PHASE_TAG: Final = pb.Observation.PHASE_FIELD_NUMBER << 3
-_HISTORY_TAG: Final = pb.Observation.HISTORY_FIELD_NUMBER << 3 | 2
+_HISTORY_TAG: Final = bytes([pb.Observation.HISTORY_FIELD_NUMBER << 3 | 2])
 _HOUSE_TAG: Final = pb.Player.HOUSES_FIELD_NUMBER << 3 | 2
 
 
 class PigsCodec(Codec[View, Action]):
     def __init__(self) -> None:
         super().__init__(pb)
+        # By the identity of a view's players, which outlast several decisions and are slow to
+        # hash. Holding the view keeps that id from being reused.
+        self._villages: dict[int, tuple[View, bytes]] = {}
 
     def encode_observation(self, view: View) -> bytes:
-        return b"".join(
-            (
-                _encode_options(view.options),
-                _encode_piles(view.piles),
-                *map(_encode_player, view.players),
-                _encode_seats(view.seat, view.active_seat, view.turns_played),
-                _encode_step(view.phase, view.dice, view.rerolls_left, view.unspent, view.pending),
-                view.log,
-            )
+        known = self._villages.get(id(view.players))
+        if not (known and known[0].piles is view.piles and known[0].options is view.options):
+            known = self._encode_village(view)
+        seats = _encode_seats(view.seat, view.active_seat, view.turns_played)
+        step = _encode_step(view.phase, view.dice, view.rerolls_left, view.unspent, view.pending)
+        return b"".join((known[1], seats, step, view.log))
+
+    def _encode_village(self, view: View) -> tuple[View, bytes]:
+        if len(self._villages) >= _RECENT:
+            self._villages.clear()
+        pieces = (
+            _encode_options(view.options),
+            *map(_encode_pile, view.piles),
+            *map(_encode_player, view.players),
         )
+        known = self._villages[id(view.players)] = view, b"".join(pieces)
+        return known
 
     def decode_observation(self, data: bytes) -> View:
-        # Only a player can take 128 bytes or more, so every other length is a single byte.
-        start = end = 2 + data[1]
-        options = _decode_options(data[:end])
-        for _ in PILE_KINDS:
-            end += 2 + data[end + 1]
-        piles = _decode_piles(data[start:end])
+        piles_start = 2 + data[1]
+        # Piles hold only small numbers, as does the step below, so no byte in them looks like the
+        # tag of a pile, a player or an event.
+        end = data.index(_PLAYER_TAG, piles_start)
+        options, piles = _decode_supply(data[:end])
         players = []
         while data[end] == _PLAYER_TAG:
             start, end = payload_span(data, end)
@@ -63,12 +75,9 @@ class PigsCodec(Codec[View, Action]):
         start = end
         while data[end] != _PHASE_TAG:
             end += 2 if data[end + 1] < 0x80 else 3
+        step, tag, log = data[end:].partition(_HISTORY_TAG)
         seats = _decode_seats(data[start:end])
-        start = end
-        while end < len(data) and data[end] != _HISTORY_TAG:
-            end += 2 + data[end + 1] if data[end] & 2 else 2
-        step = _decode_step(data[start:end])
-        return View(options, piles, tuple(players), *seats, *step, data[end:])
+        return new(View, (options, piles, tuple(players), *seats, *_decode_step(step), tag + log))
 
     def encode_action(self, action: Action) -> bytes:
         return action_message(action).SerializeToString()
@@ -88,11 +97,6 @@ def _decode_options(data: bytes) -> Options:
     return Options(options.advanced, tuple(options.pots), options.piles_to_end, options.max_turns)
 
 
-@lru_cache(_CACHED)
-def _encode_piles(piles: tuple[Pile, ...]) -> bytes:
-    return b"".join(map(_encode_pile, piles))
-
-
 @lru_cache(512)
 def _encode_pile(pile: Pile) -> bytes:
     message = pb.Pile(
@@ -105,37 +109,35 @@ def _encode_pile(pile: Pile) -> bytes:
     return pb.Observation(piles=[message]).SerializeToString()
 
 
-@lru_cache(_CACHED)
-def _decode_piles(data: bytes) -> tuple[Pile, ...]:
-    piles, end = [], 0
-    while end < len(data):
-        start, end = end + 2, end + 2 + data[end + 1]
-        piles.append(_decode_pile(data[start:end]))
-    return tuple(piles)
+@lru_cache(_RECENT)
+def _decode_supply(data: bytes) -> tuple[Options, tuple[Pile, ...]]:
+    piles_start = 2 + data[1]
+    piles = data[piles_start + 1 :].split(_PILE_TAG)
+    return _decode_options(data[:piles_start]), tuple(map(_decode_pile, piles))
 
 
 @lru_cache(512)
 def _decode_pile(data: bytes) -> Pile:
-    pile = pb.Pile.FromString(data)
+    pile = pb.Observation.FromString(_PILE_TAG + data).piles[0]
     material, part = MATERIAL.word[pile.material], PART.word[pile.part]
     return Pile(material, part, pile.tiles_left, pile.pots_left, pile.top_has_pot)
 
 
-@lru_cache(_CACHED)
+@lru_cache(_RECENT)
 def _encode_player(player: Player) -> bytes:
     houses = b"".join(map(_encode_house, player.houses))
     winnings = _encode_winnings(player.rewards, player.score)
     return nested(pb.Observation.PLAYERS_FIELD_NUMBER, houses + winnings)
 
 
-@lru_cache(_CACHED)
+@lru_cache(_RECENT)
 def _decode_player(data: bytes) -> Player:
     houses, end = [], 0
     while end < len(data) and data[end] == _HOUSE_TAG:
         start, end = payload_span(data, end)
         houses.append(_decode_house(data[start:end]))
     winnings = _decode_winnings(data[end:])
-    return Player(tuple(houses), winnings.rewards, winnings.score)
+    return new(Player, (tuple(houses), winnings.rewards, winnings.score))
 
 
 @lru_cache(_CACHED)

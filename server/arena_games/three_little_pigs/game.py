@@ -1,7 +1,9 @@
 """The Three Little Pigs behind the platform's interface."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Any, Final, Self
+from typing import TYPE_CHECKING, Any, Final, Self
 
 from arena_games.chance import Luck
 from arena_games.game import CHANCE, OVER, Game, Result
@@ -9,9 +11,13 @@ from arena_games.three_little_pigs import actions, chance, rules, text
 from arena_games.three_little_pigs.actions import Action
 from arena_games.three_little_pigs.codec import PigsCodec
 from arena_games.three_little_pigs.options import Options, read_options
+from arena_games.three_little_pigs.pieces import new
 from arena_games.three_little_pigs.rules import EFFECTS, State, Step, Village
 from arena_games.three_little_pigs.scoring import result_of
 from arena_games.three_little_pigs.view import View
+
+if TYPE_CHECKING:
+    from arena_games.three_little_pigs.drawing import PigsDrawing
 
 _NOBODY_DECIDES: Final = {"shuffle": CHANCE, "roll": CHANCE, "spin": CHANCE, "over": OVER}
 
@@ -62,8 +68,10 @@ class ThreeLittlePigs(Game[State, View, Action]):
         return result_of(state.village.players)
 
     def view(self, state: State, seat: int) -> View:
-        (options, piles, players, _), turns_played, active_seat, step, _, log = state
-        return View(options, piles, players, seat, active_seat, turns_played, *step, log)
+        village = state.village
+        public = village.options, village.piles, village.players
+        turn = seat, state.active_seat, state.turns_played
+        return new(View, public + turn + state.step + (state.log,))
 
     def sample_state(self, view: View, luck: Luck) -> State:
         shuffled = view.phase != "shuffle"
@@ -87,3 +95,9 @@ class ThreeLittlePigs(Game[State, View, Action]):
 
     def describe_state(self, state: State) -> str:
         return text.describe_state(self.view(state, 0), state.village.stacks)
+
+    def drawing(self) -> PigsDrawing:
+        # Imported here because bots, which must start quickly, never draw.
+        from arena_games.three_little_pigs.drawing import PigsDrawing
+
+        return PigsDrawing(self)

@@ -7,6 +7,9 @@ Part = Literal["door", "window", "roof"]
 Face = Literal["door", "window", "roof", "wolf"]
 Dice = tuple[Face, ...]
 
+#: `new(Tile, (a, b, c))` is `Tile(a, b, c)` in half the time, for code that runs at every move.
+new: Final = tuple.__new__
+
 MATERIALS: Final[tuple[Material, ...]] = ("straw", "wood", "brick")
 PARTS: Final[tuple[Part, ...]] = ("door", "window", "roof")
 #: The dice that a tile costs, which are also the points that it scores.
@@ -73,7 +76,8 @@ class House(NamedTuple):
 
     def with_tile(self, tile: Tile) -> "House":
         """The house with one more tile: a door goes underneath, anything else on top."""
-        return House((tile, *self.tiles) if tile.part == "door" else (*self.tiles, tile))
+        tiles = (tile, *self.tiles) if tile.part == "door" else (*self.tiles, tile)
+        return new(House, (tiles,))
 
     def without(self, material: Material) -> "House | None":
         """What still stands when the wolf has blown this material away."""

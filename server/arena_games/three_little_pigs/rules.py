@@ -19,6 +19,7 @@ from arena_games.three_little_pigs.pieces import (
     Pile,
     Player,
     Tile,
+    new,
 )
 from arena_games.three_little_pigs.scoring import card_material, rescored
 from arena_games.three_little_pigs.view import Phase
@@ -70,16 +71,11 @@ def start(options: Options, players: int) -> State:
 
 
 def legal_actions(village: Village, seat: int, step: Step) -> tuple[Action, ...]:
-    if step.phase == "reroll":
-        return _rerolls(step.dice)
     if step.phase == "build":
         return choices.builds(step.unspent, village.piles, village.players[seat])
     if step.phase == "blow":
         return choices.blows(seat, village.players)
-    return ()
-
-
-_rerolls = lru_cache(1024)(choices.rerolls)
+    return choices.rerolls(step.dice) if step.phase == "reroll" else ()
 
 
 def _shuffle(state: State, action: Action) -> State:
@@ -94,88 +90,96 @@ def _pile_of(number: int, stack: str) -> Pile:
 
 
 def _roll(state: State, action: Action) -> State:
-    step = _step_after_roll(action.faces, state.step.rerolls_left)
-    return _ask(state, state.village, step, log_entry(state.active_seat, action))
+    seat = state.active_seat
+    step, rerolls = _after_rolling(action.faces, state.step.rerolls_left)
+    log = state.log + log_entry(seat, action)
+    if rerolls:
+        return new(State, (state.village, state.turns_played, seat, step, rerolls, log))
+    return _ask(state, state.village, step, log)
 
 
 @lru_cache(2048)
-def _step_after_roll(dice: Dice, rerolls_left: int) -> Step:
+def _after_rolling(dice: Dice, rerolls_left: int) -> tuple[Step, tuple[Action, ...]]:
+    """The next step and, if rolling goes on, its legal actions."""
     if dice.count("wolf") >= WOLVES_TO_BLOW:
-        return Step("blow", dice)
+        return Step("blow", dice), ()
     if rerolls_left:
-        return Step("reroll", dice, rerolls_left)
-    return Step("build", dice, unspent=tuple(d for part in PARTS for d in dice if d == part))
+        return Step("reroll", dice, rerolls_left), choices.rerolls(dice)
+    return Step("build", dice, unspent=tuple(d for part in PARTS for d in dice if d == part)), ()
 
 
 def _reroll(state: State, action: Action) -> State:
-    village, turns_played, seat, step, _, log = state
-    step = Step("roll", step.dice, step.rerolls_left - 1, (), action)
-    return State(village, turns_played, seat, step, (), log + log_entry(seat, action))
+    seat, step = state.active_seat, state.step
+    step = new(Step, ("roll", step.dice, step.rerolls_left - 1, (), action))
+    log = state.log + log_entry(seat, action)
+    return new(State, (state.village, state.turns_played, seat, step, (), log))
 
 
 def _stop(state: State, action: Action) -> State:
-    step = _step_after_roll(state.step.dice, 0)
-    return _ask(state, state.village, step, log_entry(state.active_seat, action))
+    step, _ = _after_rolling(state.step.dice, 0)
+    return _ask(state, state.village, step, state.log + log_entry(state.active_seat, action))
 
 
 def _build(state: State, action: Action) -> State:
-    options, piles, players, stacks = state.village
-    seat, number = state.active_seat, PILE_NUMBER[action.material, action.part]
-    tile = Tile(*PILE_KINDS[number], piles[number].top_has_pot)
-    stacks = (*stacks[:number], stacks[number][1:], *stacks[number + 1 :])
-    piles = (*piles[:number], _pile_of(number, stacks[number]), *piles[number + 1 :])
-    players = place_tile(players, seat, tile, action.house, options.advanced)
-    step = _step_after_paying(state.step, number)
-    entry = log_entry(seat, action, tile.has_pot)
-    return _ask(state, Village(options, piles, players, stacks), step, entry)
+    village, seat = state.village, state.active_seat
+    number = PILE_NUMBER[action.material, action.part]
+    piles, stacks = list(village.piles), list(village.stacks)
+    tile, piles[number], stacks[number] = _take_top(number, stacks[number])
+    players = place_tile(village.players, seat, tile, action.house, village.options.advanced)
+    village = new(Village, (village.options, tuple(piles), players, tuple(stacks)))
+    step = _after_paying(state.step.dice, state.step.unspent, number)
+    return _ask(state, village, step, state.log + log_entry(seat, action, tile.has_pot))
+
+
+@lru_cache(512)
+def _take_top(number: int, stack: str) -> tuple[Tile, Pile, str]:
+    return Tile(*PILE_KINDS[number], stack[0] == "1"), _pile_of(number, stack[1:]), stack[1:]
 
 
 @lru_cache(4096)
-def _step_after_paying(step: Step, pile_number: int) -> Step:
+def _after_paying(dice: Dice, unspent: Dice, pile_number: int) -> Step:
     material, part = PILE_KINDS[pile_number]
-    first = step.unspent.index(part)
-    return step._replace(unspent=step.unspent[:first] + step.unspent[first + COST[material] :])
+    first = unspent.index(part)
+    return Step("build", dice, unspent=unspent[:first] + unspent[first + COST[material] :])
 
 
 def place_tile(
     players: tuple[Player, ...], seat: int, tile: Tile, place: int | None, advanced: bool
 ) -> tuple[Player, ...]:
     """The players after a seat has put a tile on one of its houses, or started a new one."""
-    houses, rewards, score = players[seat]
+    houses, rewards = list(players[seat].houses), players[seat].rewards
     if place is None:
-        houses = (*houses, House((tile,)))
+        houses.append(new(House, ((tile,),)))
     else:
-        house = houses[place].with_tile(tile)
-        houses = (*houses[:place], house, *houses[place + 1 :])
-        card = card_material(house) if advanced and tile.part == "roof" else None
+        houses[place] = houses[place].with_tile(tile)
+        card = card_material(houses[place]) if advanced and tile.part == "roof" else None
         if card and not any(card in player.rewards for player in players):
             rewards = (*rewards, card)
-    players = (*players[:seat], Player(houses, rewards, score), *players[seat + 1 :])
-    return rescored(players, advanced) if tile.part == "roof" else players
+    changed = list(players)
+    changed[seat] = new(Player, (tuple(houses), rewards, players[seat].score))
+    return rescored(changed, seat, advanced) if tile.part == "roof" else tuple(changed)
 
 
 def _done(state: State, action: Action) -> State:
-    return _end_turn(state, state.village, log_entry(state.active_seat, action))
+    return _end_turn(state, state.village, state.log + log_entry(state.active_seat, action))
 
 
 def _blow(state: State, action: Action) -> State:
-    village, turns_played, seat, step, _, log = state
-    step = Step("spin", step.dice, pending=action)
-    return State(village, turns_played, seat, step, (), log + log_entry(seat, action))
+    seat = state.active_seat
+    step = new(Step, ("spin", state.step.dice, 0, (), action))
+    log = state.log + log_entry(seat, action)
+    return new(State, (state.village, state.turns_played, seat, step, (), log))
 
 
 def _spin(state: State, action: Action) -> State:
-    options, piles, players, stacks = state.village
+    village = state.village
     seat, place = blown_house(state)
-    houses, rewards, score = players[seat]
-    house = houses[place]
+    house = village.players[seat].houses[place]
     remains = house.without(action.material)
-    houses = (*houses[:place], *([remains] if remains else []), *houses[place + 1 :])
-    players = (*players[:seat], Player(houses, rewards, score), *players[seat + 1 :])
-    if house.finished:
-        players = rescored(players, options.advanced)
-    village = Village(options, piles, players, stacks)
-    return _end_turn(state, village, log_entry(state.active_seat, action))
+    if remains != house:
+        players = replace_house(village.players, seat, place, remains, village.options.advanced)
+        village = new(Village, (village.options, village.piles, players, village.stacks))
+    return _end_turn(state, village, state.log + log_entry(state.active_seat, action))
 
 
 def blown_house(state: State) -> tuple[int, int]:
@@ -185,19 +189,30 @@ def blown_house(state: State) -> tuple[int, int]:
     return blow.seat, blow.house
 
 
-def _ask(state: State, village: Village, step: Step, entry: bytes) -> State:
+def replace_house(
+    players: tuple[Player, ...], seat: int, place: int, remains: House | None, advanced: bool
+) -> tuple[Player, ...]:
+    """The players after the wolf has left only this much of a house."""
+    houses, rewards, score = players[seat]
+    standing = houses[:place] + ((remains,) if remains else ()) + houses[place + 1 :]
+    changed = list(players)
+    changed[seat] = new(Player, (standing, rewards, score))
+    return rescored(changed, seat, advanced) if houses[place].finished else tuple(changed)
+
+
+def _ask(state: State, village: Village, step: Step, log: bytes) -> State:
     """The active seat's next decision, or the next turn if it has nothing to choose from."""
     seat = state.active_seat
     if legal := legal_actions(village, seat, step):
-        return State(village, state.turns_played, seat, step, legal, state.log + entry)
-    return _end_turn(state, village, entry)
+        return new(State, (village, state.turns_played, seat, step, legal, log))
+    return _end_turn(state, village, log)
 
 
-def _end_turn(state: State, village: Village, entry: bytes) -> State:
+def _end_turn(state: State, village: Village, log: bytes) -> State:
     options, turns_played = village.options, state.turns_played + 1
     over = village.stacks.count("") >= options.piles_to_end or turns_played >= options.max_turns
     seat = turns_played % len(village.players)
-    return State(village, turns_played, seat, _OVER if over else _FIRST_ROLL, (), state.log + entry)
+    return new(State, (village, turns_played, seat, _OVER if over else _FIRST_ROLL, (), log))
 
 
 EFFECTS: Final[dict[Kind, Callable[[State, Action], State]]] = {

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from arena_games.game import Result, rank_by
-from arena_games.three_little_pigs.pieces import PARTS, House, Material, Player
+from arena_games.three_little_pigs.pieces import COST, PARTS, House, Material, Player, new
 
 MATERIAL_CARD_POINTS: Final = 2
 MAJORITY_CARD_POINTS: Final = 3
@@ -18,27 +18,45 @@ def card_material(house: House) -> Material | None:
     return material if len({tile.part for tile in house.tiles}) == len(PARTS) else None
 
 
-def rescored(players: Sequence[Player], advanced: bool) -> tuple[Player, ...]:
-    """The same players, each with the score that its houses and cards now make."""
-    finished = [[house for house in player.houses if house.finished] for player in players]
+def rescored(players: Sequence[Player], changed_seat: int, advanced: bool) -> tuple[Player, ...]:
+    """The same players with their scores made right, after a change to one seat's houses."""
+    updated = list(players)
     if advanced:
-        bonuses = [MATERIAL_CARD_POINTS * len(player.rewards) for player in players]
-        for seat in _majority_winners(finished):
-            bonuses[seat] += MAJORITY_CARD_POINTS
+        for seat, score in enumerate(_advanced_scores(players)):
+            if score != players[seat].score:
+                updated[seat] = new(Player, (players[seat].houses, players[seat].rewards, score))
     else:
-        bonuses = [sum([1 + house.pots for house in houses]) for houses in finished]
-    return tuple(
-        Player(player.houses, player.rewards, bonus + sum([house.value for house in houses]))
-        for player, houses, bonus in zip(players, finished, bonuses, strict=True)
-    )
+        houses, rewards, _ = players[changed_seat]
+        value, pots, count, _ = _tally(houses)
+        updated[changed_seat] = new(Player, (houses, rewards, value + pots + count))
+    return tuple(updated)
 
 
-def _majority_winners(finished: Sequence[Sequence[House]]) -> list[int]:
-    """A seat for each of the three cards that is not tied."""
-    pots = [sum([house.pots for house in houses]) for houses in finished]
-    counts = [len(houses) for houses in finished]
-    heights = [max([len(house.tiles) for house in houses], default=0) for houses in finished]
-    return [row.index(max(row)) for row in (pots, counts, heights) if row.count(max(row)) == 1]
+def _advanced_scores(players: Sequence[Player]) -> list[int]:
+    values, *contests = zip(*[_tally(player.houses) for player in players], strict=True)
+    scores = [
+        value + MATERIAL_CARD_POINTS * len(player.rewards)
+        for value, player in zip(values, players, strict=True)
+    ]
+    for standings in contests:
+        best = max(standings)
+        if standings.count(best) == 1:
+            scores[standings.index(best)] += MAJORITY_CARD_POINTS
+    return scores
+
+
+def _tally(houses: Sequence[House]) -> tuple[int, int, int, int]:
+    """Of the finished houses: their tiles' value, their pots, their number, the greatest height."""
+    value = pots = count = height = 0
+    for house in houses:
+        tiles = house.tiles
+        if tiles[-1].part == "roof":
+            count += 1
+            height = max(height, len(tiles))
+            for tile in tiles:
+                value += COST[tile.material]
+                pots += tile.has_pot
+    return value, pots, count, height
 
 
 def result_of(players: Sequence[Player]) -> Result:
