@@ -1,6 +1,7 @@
 """Runs bots' `build` commands."""
 
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -19,6 +20,8 @@ from arena_tournament.terminal import notify
 
 _QUOTED_LINES = 30
 _LONGEST_LINE = 2000
+# Maven writes these even into a pipe.
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def build_bot(entry: Entry) -> None:
@@ -68,13 +71,14 @@ def run_build(
             start_new_session=True,
         )
     except OSError as error:
-        reason = missing_toolchain(first) or f"cannot run {first}: {error.strerror}"
+        reason = missing_toolchain([first]) or f"cannot run {first}: {error.strerror}"
         raise ArenaError(f"{entry.name} was not built: {reason}") from error
     status = _wait(process, last_lines.append if quiet else notify, time_limit)
     if status is None:
         reason = f"its build was stopped after {time_limit:g} s"
     elif status != 0:
-        reason = missing_toolchain(first) or f"its build command ended with status {status}"
+        lacking = missing_toolchain([first, *arguments])
+        reason = lacking or f"its build command ended with status {status}"
     elif missing := build_state.missing_product(program):
         reason = f"its build command succeeded, but did not make {missing}, which bot.yaml names"
     else:
@@ -104,4 +108,4 @@ def _wait(
 def _read_lines(output: IO[bytes], show: Callable[[str], None]) -> None:
     with output, open(output.fileno(), errors="replace", closefd=False) as lines:
         while line := lines.readline(_LONGEST_LINE):
-            show(line.rstrip())
+            show(_COLOUR.sub("", line).rstrip())

@@ -1,0 +1,4 @@
+games: [{{game}}]
+build: cmake --workflow --preset release
+command: ./build/bot
+include: [build/bot]

@@ -1,0 +1,97 @@
+// The gRPC client. The bot's play is in strategy.cc.
+
+#include <grpcpp/create_channel.h>
+#include <grpcpp/security/credentials.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+#include <iterator>
+#include <stdexcept>
+#include <string>
+
+#include "arena_proto/v1/arena.grpc.pb.h"
+#include "strategy.h"
+
+namespace {
+
+std::string setting(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
+std::shared_ptr<grpc::ChannelCredentials> credentials() {
+  grpc::SslCredentialsOptions tls;
+  if (std::string path = setting("ARENA_CA"); !path.empty()) {
+    std::ifstream file(path);
+    tls.pem_root_certs.assign(std::istreambuf_iterator<char>(file), {});
+    if (tls.pem_root_certs.empty()) throw std::runtime_error("ARENA_CA: cannot read " + path);
+  } else if (setting("ARENA_TLS") != "1") {
+    return grpc::InsecureChannelCredentials();
+  }
+  return grpc::SslCredentials(tls);
+}
+
+// An exception in the strategy costs one match, and the bot plays on.
+void answer(const arena::Turn& turn, arena::Move& move) {
+  move.set_turn_id(turn.turn_id());
+  try {
+    game::Decision decision;
+    if (!turn.decision().UnpackTo(&decision)) throw std::runtime_error("cannot decode the turn");
+    move.set_action_index(choose(decision.observation(), decision.legal_actions(), turn));
+  } catch (const std::exception& error) {
+    std::cerr << "In match " << turn.match_id() << ": " << error.what() << '\n';
+    std::string text = std::string(error.what()).substr(0, 500);
+    // Text that is not UTF-8 would spoil the whole message.
+    for (char& byte : text) {
+      if (byte & 0x80) byte = '?';
+    }
+    move.set_error(text);
+  }
+}
+
+void play(const std::string& address) {
+  grpc::ChannelArguments options;
+  options.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  options.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+  // A bot is paused outside its turns, so a ping of its own could time out unread.
+  options.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  auto stub =
+      arena::ArenaService::NewStub(grpc::CreateCustomChannel(address, credentials(), options));
+  grpc::ClientContext context;
+  auto stream = stub->Play(&context);
+
+  arena::PlayRequest request;
+  arena::Hello& hello = *request.mutable_hello();
+  hello.set_name("{{name}}");
+  hello.set_token(setting("ARENA_TOKEN"));
+  hello.add_games("{{game}}");
+  hello.set_max_batch(1024);
+  stream->Write(request);
+
+  for (arena::PlayResponse response; stream->Read(&response);) {
+    request.Clear();
+    for (const arena::Turn& turn : response.turns()) answer(turn, *request.add_moves());
+    if (request.moves_size() > 0) stream->Write(request);
+  }
+  if (grpc::Status status = stream->Finish(); !status.ok()) {
+    throw std::runtime_error("status " + std::to_string(status.error_code()) + ": " +
+                             status.error_message());
+  }
+}
+
+}  // namespace
+
+int main() {
+  std::string address = setting("ARENA_ADDRESS");
+  if (address.empty()) {
+    std::cerr << "This bot has no server. Try `tournament check`, or set ARENA_ADDRESS.\n";
+    return 1;
+  }
+  try {
+    play(address);
+  } catch (const std::exception& error) {
+    std::cerr << "Cannot play at " << address << ": " << error.what() << '\n';
+    return 1;
+  }
+}

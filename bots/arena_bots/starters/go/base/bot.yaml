@@ -1,0 +1,4 @@
+games: [{{game}}]
+build: go run ./make
+command: ./bin/bot
+include: [bin/bot]

@@ -1,0 +1,40 @@
+// Your bot. The types are described in proto/arena_proto/hanamikoji/v1/hanamikoji.proto.
+
+package main
+
+import (
+	"bot/gen/arena"
+	"bot/gen/game"
+)
+
+// choose returns the place in actions of the action to play.
+func choose(observation *game.Observation, actions []*game.Action, turn *arena.Turn) int {
+	best := 0
+	for index, action := range actions {
+		if value(observation, action) > value(observation, actions[best]) {
+			best = index
+		}
+	}
+	return best
+}
+
+// value keeps the cards that are worth most, and parts with those that are worth least.
+func value(observation *game.Observation, action *game.Action) int {
+	total := 0
+	for _, card := range action.Cards {
+		total += worth(observation, card)
+	}
+	if action.Kind == game.Kind_KIND_SECRET || action.Kind == game.Kind_KIND_TAKE {
+		return total
+	}
+	return -total
+}
+
+// worth is the charm of a card's geisha, until one side has more than half of her cards.
+func worth(observation *game.Observation, card uint32) int {
+	charm := observation.Charm[card]
+	if 2*max(observation.Placed[card], observation.OpponentPlaced[card]) > charm {
+		return 0
+	}
+	return int(charm)
+}

@@ -1,0 +1,38 @@
+package bot;
+
+import arena_proto.hanamikoji.v1.*;
+import arena_proto.v1.Arena.Turn;
+import java.util.List;
+
+/** Your bot. The types are described in proto/arena_proto/hanamikoji/v1/hanamikoji.proto. */
+final class Strategy {
+  /** Returns the place in {@code actions} of the action to play. */
+  static int choose(Observation observation, List<Action> actions, Turn turn) {
+    int best = 0;
+    for (int index = 1; index < actions.size(); index++) {
+      if (value(observation, actions.get(index)) > value(observation, actions.get(best))) {
+        best = index;
+      }
+    }
+    return best;
+  }
+
+  /** Keeps the cards that are worth most, and parts with those that are worth least. */
+  private static int value(Observation observation, Action action) {
+    int total = 0;
+    for (int card : action.getCardsList()) {
+      total += worth(observation, card);
+    }
+    return switch (action.getKind()) {
+      case KIND_SECRET, KIND_TAKE -> total;
+      default -> -total;
+    };
+  }
+
+  /** A card is worth its geisha's charm, until one side has more than half of her cards. */
+  private static int worth(Observation observation, int card) {
+    int most = Math.max(observation.getPlaced(card), observation.getOpponentPlaced(card));
+    int charm = observation.getCharm(card);
+    return 2 * most > charm ? 0 : charm;
+  }
+}

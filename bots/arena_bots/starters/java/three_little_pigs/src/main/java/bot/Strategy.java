@@ -1,0 +1,49 @@
+package bot;
+
+import arena_proto.three_little_pigs.v1.*;
+import arena_proto.v1.Arena.Turn;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * Your bot. The types are described in
+ * proto/arena_proto/three_little_pigs/v1/three_little_pigs.proto.
+ */
+final class Strategy {
+  /** Returns the place in {@code actions} of the action to play. */
+  static int choose(Observation observation, List<Action> actions, Turn turn) {
+    int best = 0;
+    for (int index = 1; index < actions.size(); index++) {
+      if (value(observation, actions.get(index)) > value(observation, actions.get(best))) {
+        best = index;
+      }
+    }
+    return best;
+  }
+
+  /** Rerolls lone dice, buys roofs first and then the best material, blows at the tallest house. */
+  private static int value(Observation observation, Action action) {
+    return switch (action.getKindCase()) {
+      case REROLL -> {
+        int total = 0;
+        for (int die : action.getReroll().getDiceList()) {
+          total += isLone(observation, die) ? 1 : -1;
+        }
+        yield total;
+      }
+      case BUILD -> {
+        Build build = action.getBuild();
+        yield build.getMaterialValue() + (build.getPart() == Part.PART_ROOF ? 10 : 0);
+      }
+      case BLOW -> {
+        Blow blow = action.getBlow();
+        yield observation.getPlayers(blow.getSeat()).getHouses(blow.getHouse()).getTilesCount();
+      }
+      default -> 0;
+    };
+  }
+
+  private static boolean isLone(Observation observation, int die) {
+    return Collections.frequency(observation.getDiceList(), observation.getDice(die)) == 1;
+  }
+}

@@ -1,0 +1,3 @@
+games: [{{game}}]
+command: python bot.py
+include: ["*.py"]

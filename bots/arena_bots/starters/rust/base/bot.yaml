@@ -1,0 +1,4 @@
+games: [{{game}}]
+build: cargo build --release --target-dir target
+command: ./target/release/bot
+include: [target/release/bot]

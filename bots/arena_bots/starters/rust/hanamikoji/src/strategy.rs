@@ -1,0 +1,25 @@
+//! Your bot. The types are described in proto/arena_proto/hanamikoji/v1/hanamikoji.proto.
+
+use crate::arena::Turn;
+use crate::game::{Action, Kind, Observation};
+
+/// Returns the place in `actions` of the action to play.
+pub fn choose(observation: &Observation, actions: &[Action], _turn: &Turn) -> usize {
+    (0..actions.len()).min_by_key(|&index| -value(observation, &actions[index])).unwrap()
+}
+
+/// Keeps the cards that are worth most, and parts with those that are worth least.
+fn value(observation: &Observation, action: &Action) -> i32 {
+    let total = action.cards.iter().map(|&card| worth(observation, card as usize)).sum();
+    match action.kind() {
+        Kind::Secret | Kind::Take => total,
+        _ => -total,
+    }
+}
+
+/// A card is worth its geisha's charm, until one side has more than half of her cards.
+fn worth(observation: &Observation, card: usize) -> i32 {
+    let most = observation.placed[card].max(observation.opponent_placed[card]);
+    let charm = observation.charm[card];
+    if 2 * most > charm { 0 } else { charm as i32 }
+}

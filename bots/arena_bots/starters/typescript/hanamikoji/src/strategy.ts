@@ -1,0 +1,21 @@
+// Your bot. The types are described in proto/arena_proto/hanamikoji/v1/hanamikoji.proto.
+
+import { Action, Kind, Observation } from "./gen/arena_proto/hanamikoji/v1/hanamikoji";
+import { Turn } from "./gen/arena_proto/v1/arena";
+
+/** Returns the place in `actions` of the action to play. */
+export function choose(observation: Observation, actions: Action[], turn: Turn): number {
+  const values = actions.map((action) => value(observation, action));
+  return values.indexOf(Math.max(...values));
+}
+
+/** Keeps the cards that are worth most, and parts with those that are worth least. */
+function value(observation: Observation, { kind, cards }: Action): number {
+  const total = cards.reduce((sum, card) => sum + worth(observation, card), 0);
+  return kind === Kind.KIND_SECRET || kind === Kind.KIND_TAKE ? total : -total;
+}
+
+/** A card is worth its geisha's charm, until one side has more than half of her cards. */
+function worth({ charm, placed, opponentPlaced }: Observation, card: number): number {
+  return 2 * Math.max(placed[card], opponentPlaced[card]) > charm[card] ? 0 : charm[card];
+}
