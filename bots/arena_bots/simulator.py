@@ -1,0 +1,72 @@
+"""Looking ahead from a turn, with the server's own rules."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any
+
+from arena_bots.strategy import AnyTurn
+from arena_games.game import CHANCE, OVER, Result
+from arena_games.registry import game_class
+
+# Up to here, scaling a 53-bit fraction is as good as uniform.
+_SMALL_RANGE = 1 << 32
+
+
+class _QuickLuck(Random):
+    """The standard `randrange` would take a third of a random playout's time."""
+
+    def randrange(self, stop: int, /) -> int:  # type: ignore[override]
+        return int(self.random() * stop) if stop < _SMALL_RANGE else super().randrange(stop)
+
+
+class Simulator:
+    """Guesses at what a seat cannot see, and plays on from there.
+
+    States are immutable, so one can be played forward many times. Chance moves by itself, with luck
+    that comes from `turn.rng`: in every state returned, a seat is to move or the match is over.
+    """
+
+    def __init__(self, turn: AnyTurn) -> None:
+        self._view = turn.observation
+        #: Seed it alike before two playouts to compare two actions under the same luck.
+        self.luck = _QuickLuck(turn.rng.getrandbits(64))
+        #: The rules, with this match's table size and options.
+        self.game = game_class(turn.game).from_view(self._view)
+        #: Moves simulated so far, chance's included: a measure of work that ignores the clock.
+        self.moves = 0
+
+    def sample_state(self) -> Any:
+        """A full state, at random among those that agree with all that the seat has seen."""
+        return self.game.sample_state(self._view, self.luck)
+
+    def play(self, state: Any, action: Any) -> Any:
+        """The state after one of `game.legal_actions(state)`, and any chance events that follow."""
+        game = self.game
+        state = game.apply(state, action)
+        self.moves += 1
+        while game.actor(state) == CHANCE:
+            state = game.apply(state, game.sample_chance(state, self.luck))
+            self.moves += 1
+        return state
+
+    def play_out(self, state: Any, policy: Callable[[Any], Any] | None = None) -> Result:
+        """Plays to the end: at random, or with the actions that `policy(state)` gives."""
+        game, luck = self.game, self.luck
+        while (actor := game.actor(state)) != OVER:
+            if actor == CHANCE:
+                action = game.sample_chance(state, luck)
+            elif policy:
+                action = policy(state)
+            else:
+                actions = game.legal_actions(state)
+                action = actions[int(luck.random() * len(actions))]
+            state = game.apply(state, action)
+            self.moves += 1
+        return game.result(state)
+
+
+def rank_rewards(ranks: Sequence[int]) -> list[float]:
+    """By seat, from 1 for a sole win to -1 for a sole last place. They add up to 0."""
+    return [
+        sum((other > own) - (other < own) for other in ranks) / (len(ranks) - 1) for own in ranks
+    ]
