@@ -22,15 +22,27 @@ def choose_tables(board: Board, kept: Sequence[Table] = ()) -> list[Table]:
     tables beyond `board.tables`. So pass none after `tables` was lowered.
     """
     shapes = _named_seats(board)
+    bots, named = set(board.bots), set(board.gauntlet)
+    kept = [
+        table
+        for table in kept
+        if len(table) == board.players and bots.issuperset(table)
+        if len(named.intersection(table)) in shapes
+    ]
     if board.tables is None or not shapes or board.tables >= _count(board, shapes[0]):
         every = (table for named_seats in shapes for table in _list(board, named_seats))
-        return sorted(islice(every, board.tables))
+        return sorted({*islice(every, board.tables), *kept})
+    return list(dict.fromkeys([*kept, *_choose_some(board, board.tables, shapes[0], kept)]))
+
+
+def _choose_some(board: Board, wanted: int, named_seats: int, kept: Sequence[Table]) -> list[Table]:
     # Imported here to keep numpy out of the leagues that have no use for it.
     from arena_tournament.schedule.tables_balanced import Group, choose_balanced
 
     named, others = _split(board)
-    groups = [Group(named, shapes[0]), Group(others, board.players - shapes[0])]
-    return choose_balanced([group for group in groups if group.seats], board.tables, kept)
+    groups = [Group(named, named_seats), Group(others, board.players - named_seats)]
+    kept = [table for table in kept if len(set(table).intersection(named)) == named_seats]
+    return choose_balanced([group for group in groups if group.seats], wanted, kept)
 
 
 def _split(board: Board) -> tuple[list[str], list[str]]:

@@ -27,13 +27,12 @@ class Group(NamedTuple):
 def choose_balanced(
     groups: Sequence[Group], wanted: int, kept: Sequence[tuple[str, ...]]
 ) -> list[tuple[str, ...]]:
-    """The kept tables that fit, and more until there are enough and each group is level."""
+    """The kept tables, and more until there are enough and each group is level."""
     names = [name for group in groups for name in group.bots]
     number_of = {name: number for number, name in enumerate(names)}
     field = _Field(groups)
-    for table in sorted(kept):
-        if all(name in number_of for name in table):
-            field.keep(frozenset(number_of[name] for name in table))
+    for table in sorted(set(kept)):
+        field.add(frozenset(number_of[name] for name in table), changeable=False)
     field.fill(wanted)
     return [tuple(sorted(names[bot] for bot in table)) for table in field.tables]
 
@@ -54,19 +53,14 @@ class _Field:
         # Unlike numpy's newer generators, this one promises the same numbers in every version.
         self._rng = np.random.RandomState(0)
 
-    def keep(self, table: _Seated) -> None:
-        fits = all(np.isin(list(table), bots).sum() == seats for bots, seats in self._groups)
-        if fits and table not in self.tables:
-            self._add(table, changeable=False)
-
     def fill(self, wanted: int) -> None:
         newcomers = self._sittings == 0
         while len(self.tables) < wanted:
-            self._add(self._next_table(newcomers, _COST_OF_A_SITTING))
+            self.add(self._next_table(newcomers, _COST_OF_A_SITTING))
         while any(np.ptp(self._sittings[bots]) > 1 for bots, _ in self._groups):
             catching_up = any(self._lagging(bots, newcomers) for bots, _ in self._groups)
             if catching_up or not self._move_a_seat():
-                self._add(self._next_table(newcomers, _OUTWEIGHS_THE_REST))
+                self.add(self._next_table(newcomers, _OUTWEIGHS_THE_REST))
 
     def _lagging(self, bots: NDArray[np.intp], newcomers: NDArray[np.bool_]) -> bool:
         new, old = self._sittings[bots[newcomers[bots]]], self._sittings[bots[~newcomers[bots]]]
@@ -130,11 +124,11 @@ class _Field:
                 table = min(reversed(options), key=lambda t: change[list(t - {busy})].sum())
                 del self.tables[table]
                 self._meetings[np.ix_(list(table), list(table))] -= 1
-                self._add(table ^ {busy, idle})
+                self.add(table ^ {busy, idle})
                 return True
         return False
 
-    def _add(self, table: _Seated, changeable: bool = True) -> None:
+    def add(self, table: _Seated, changeable: bool = True) -> None:
         bots = list(table)
         self.tables[table] = changeable
         self._meetings[np.ix_(bots, bots)] += 1
