@@ -1,7 +1,6 @@
 """Finishing places as columns, and what they add up to for each pair of bots."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +8,9 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer[Any]]
+
+#: Bounds the memory, whatever the number of matches.
+SEATS_AT_ONCE = 2**19
 
 
 class Matches(NamedTuple):
@@ -27,9 +29,10 @@ class Matches(NamedTuple):
         seats: int = self.bot.shape[1]
         return 3 / (seats + 1)
 
-    def pairs(self) -> Iterator[tuple[int, int, Floats]]:
-        """Each two seats, with the first one's score in each match: 1, 1/2 or 0."""
-        for first, second in combinations(range(self.bot.shape[1]), 2):
+    def pairs(self) -> Iterator[tuple[slice, slice, Floats]]:
+        """Each two seats, as columns side by side, with the first one's score: 1, 1/2 or 0."""
+        for apart in range(1, self.bot.shape[1]):
+            first, second = slice(None, -apart), slice(apart, None)
             ours, theirs = self.rank[:, first], self.rank[:, second]
             yield first, second, (ours < theirs) + (ours == theirs) / 2
 
@@ -50,10 +53,13 @@ def total_pairs(bots: int, groups: Sequence[Matches]) -> PairTotals:
     points, weighted = np.zeros((bots, bots)), np.zeros((bots, bots))
     for group in groups:
         scored = np.zeros(bots * bots)
-        for first, second, score in group.pairs():
-            ours, theirs = (group.bot[:, seat].astype(np.intp) for seat in (first, second))
-            np.add.at(scored, ours * bots + theirs, score)
-            np.add.at(scored, theirs * bots + ours, 1 - score)
+        parts = 1 + group.bot.size // SEATS_AT_ONCE
+        for part in map(Matches, *(np.array_split(column, parts) for column in group)):
+            bot = part.bot.astype(np.intp)
+            for first, second, score in part.pairs():
+                ours, theirs = bot[:, first].ravel(), bot[:, second].ravel()
+                np.add.at(scored, ours * bots + theirs, score.ravel())
+                np.add.at(scored, theirs * bots + ours, 1 - score.ravel())
         points += scored.reshape(bots, bots)
         weighted += group.weight * scored.reshape(bots, bots)
     return PairTotals(points, weighted)

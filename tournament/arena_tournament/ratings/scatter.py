@@ -10,10 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from arena_tournament.ratings.fit import expected_score
-from arena_tournament.ratings.matches import Floats, Integers, Matches
+from arena_tournament.ratings.matches import SEATS_AT_ONCE, Floats, Integers, Matches
 
-#: These two bound the memory, whatever the number of matches.
-_SEATS_AT_ONCE = 2**19
 _PRODUCTS_AT_ONCE = 2**20
 
 
@@ -29,7 +27,7 @@ def measure_scatter(groups: Sequence[Matches], strength: Floats) -> Scatter:
     products, deals = np.zeros(bots * bots), np.zeros(bots, np.int64)
     distinct, numbers = np.unique(np.concatenate([g.deal for g in groups]), return_inverse=True)
     numbers_by_group = np.split(numbers, np.cumsum([len(g.deal) for g in groups])[:-1])
-    parts = 1 + sum(group.bot.size for group in groups) // _SEATS_AT_ONCE
+    parts = 1 + sum(group.bot.size for group in groups) // SEATS_AT_ONCE
     deals_a_part = 1 + len(distinct) // parts
     for first in range(0, len(distinct), deals_a_part):
         part = [

@@ -1,0 +1,32 @@
+"""Short runs of the simulations in benchmarks/. Their limits allow for the noise of so few runs."""
+
+import pytest
+from benchmarks.coverage import HARD, ORDINARY, measure_coverage
+from benchmarks.error_rates import SHAPES, run_tests, with_gain
+
+from arena_tournament.ratings.sequential import Hypotheses
+
+
+def coverage_of(scenario):
+    return measure_coverage(scenario, leagues=1000 // scenario.bots)
+
+
+@pytest.mark.parametrize("scenario", ORDINARY, ids=lambda scenario: scenario.name)
+def test_intervals_cover_95_percent(scenario):
+    coverage = coverage_of(scenario)
+    assert coverage == pytest.approx((0.95, 0.95), abs=0.025)
+
+
+@pytest.mark.parametrize("scenario", HARD, ids=lambda scenario: scenario.name)
+def test_intervals_hold_in_hard_cases(scenario):
+    assert min(coverage_of(scenario)) >= 0.92
+
+
+@pytest.mark.parametrize("model", ["logistic", "normalized"])
+def test_the_sequential_test_keeps_its_error_rates(model):
+    hypotheses = Hypotheses(0, 60, alpha=0.05, beta=0.2, model=model)
+    null, gain = (
+        run_tests(hypotheses, with_gain(SHAPES["no draws"], elo, model), 300) for elo in (0, 60)
+    )
+    assert 0.02 <= null.passed <= 0.07
+    assert 0.12 <= 1 - gain.passed <= 0.24
