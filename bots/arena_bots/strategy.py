@@ -14,6 +14,10 @@ Strategy = Callable[[AnyTurn], Any]
 _MOST_OPEN_MATCHES = 4096
 
 
+class RawIndex(int):
+    """A choice that is already an index. It goes to the referee unchecked."""
+
+
 class Bot(ABC):
     @abstractmethod
     def choose_all(self, turns: Sequence[AnyTurn]) -> Sequence[Any]:
@@ -95,6 +99,8 @@ def as_bot(strategy: Strategy | Bot) -> Bot:
 
 def index_of(turn: AnyTurn, choice: Any) -> int:
     """The place of a choice among the legal actions. Raises a choice that is an exception."""
+    if type(choice) is RawIndex:
+        return choice
     try:
         return turn.legal_actions.index(choice)
     except ValueError:

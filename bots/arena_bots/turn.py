@@ -59,6 +59,11 @@ class Turn(Generic[View, Action]):
         return self._rng
 
     @property
+    def message(self) -> arena_pb2.Turn:
+        """The turn as it came over the wire."""
+        return self._message
+
+    @property
     def game(self) -> str:
         return self._message.game
 

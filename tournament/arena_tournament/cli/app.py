@@ -6,6 +6,7 @@ from importlib import import_module
 
 import typer
 
+from arena_games.registry import UnknownGameError
 from arena_tournament.errors import ArenaError
 from arena_tournament.terminal import notify
 
@@ -73,6 +74,6 @@ def main() -> None:
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough. Python would complain as it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except OSError as error:
+    except (OSError, UnknownGameError) as error:
         notify(f"error: {error}")
         sys.exit(1)

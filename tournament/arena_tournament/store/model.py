@@ -71,6 +71,9 @@ class BoardPlan:
     tables: int
     withdrawn: tuple[Withdrawal, ...] = ()
     anchor: tuple[str, float] | None = None
+    #: The league file's `tables` and `gauntlet`.
+    tables_asked: int | None = None
+    gauntlet: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -102,6 +105,8 @@ class Plan:
                 board["tables"],
                 tuple(Withdrawal(**withdrawal) for withdrawal in board["withdrawn"]),
                 board["anchor"] and tuple(board["anchor"]),
+                board.get("tables_asked"),
+                tuple(board.get("gauntlet", ())),
             )
             for board in plan["boards"]
         )

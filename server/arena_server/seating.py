@@ -1,0 +1,69 @@
+"""A match with its players, their clocks and the messages that they are sent."""
+
+from collections.abc import Sequence
+
+from arena_games.game import AnyGame
+from arena_games.match import Match
+from arena_games.messages import match_end
+from arena_games.record import Record
+from arena_proto.v1 import arena_pb2
+from arena_server.player import Player
+
+_MOST_MILLISECONDS = 2**32 - 1
+
+
+class Seat:
+    __slots__ = ("decisions", "player", "seconds", "seed", "time_bank", "turn_fields")
+
+    def __init__(self, player: Player, seed: int, turn: arena_pb2.Turn) -> None:
+        self.player = player
+        self.seed = seed
+        self.decisions = 0
+        self.seconds = 0.0
+        move_time, self.time_bank = player.clocks
+        if move_time is not None:
+            turn.move_time_ms = max(1, _milliseconds(move_time))
+            turn.time_bank_ms = _milliseconds(self.time_bank)
+        #: The encoded fields that every turn of this seat shares.
+        self.turn_fields = turn.SerializeToString()
+
+    def draw_on_bank(self, seconds: float) -> None:
+        self.time_bank = max(0.0, self.time_bank - seconds)
+        turn = arena_pb2.Turn.FromString(self.turn_fields)
+        turn.time_bank_ms = _milliseconds(self.time_bank)
+        self.turn_fields = turn.SerializeToString()
+
+
+class SeatedMatch:
+    """`players` and `seeds` are by seat, and no player has two seats."""
+
+    __slots__ = ("id", "match", "record", "seats")
+
+    #: Set when the match has ended.
+    record: Record
+
+    def __init__(
+        self,
+        match_id: str,
+        game: AnyGame,
+        deal_key: bytes,
+        players: Sequence[Player],
+        seeds: Sequence[int],
+    ) -> None:
+        self.id = match_id
+        self.match = Match(game, deal_key)
+        self.seats = []
+        for place, player in enumerate(players):
+            turn = arena_pb2.Turn(match_id=match_id, game=game.name, seat=place)
+            turn.decision.type_url = game.codec.decision_type_url
+            self.seats.append(Seat(player, seeds[place], turn))
+
+    def finish(self) -> None:
+        self.record = self.match.record()
+        for place, seat in enumerate(self.seats):
+            if connection := seat.player.connection:
+                connection.tell(match_end(self.match, self.record, self.id, place))
+
+
+def _milliseconds(seconds: float) -> int:
+    return min(round(seconds * 1000), _MOST_MILLISECONDS)

@@ -1,0 +1,210 @@
+"""The timed loop over matches and connections."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable
+
+from arena_games.game import OVER, IllegalActionError
+from arena_games.messages import turn_seed
+from arena_games.record import FaultKind
+from arena_proto.v1 import arena_pb2
+from arena_server.clock import THINKING
+from arena_server.connection import MESSAGE_BYTES, Connection
+from arena_server.player import CannotStartError, Player
+from arena_server.seating import SeatedMatch
+
+#: After anyone has been seen to think, so many exchanges begin by pausing the other bots.
+_WATCHFUL_EXCHANGES = 32
+_WORTH_INSPECTING = 0.02
+_TURN_OVERHEAD_BYTES = 40
+_LONGEST_ERROR = 500
+
+
+OnEnd = Callable[[SeatedMatch], None]
+
+
+async def play_table(
+    matches: Iterable[SeatedMatch], batch: int, on_end: OnEnd, starts: int = 3
+) -> None:
+    """Plays the matches, many at once unless `batch` is 1. One bot thinks at a time.
+
+    A start that fails costs one match, and a bot that fails `starts` in a row is not tried again.
+    """
+    await _Table(matches, batch, on_end, starts).play()
+
+
+class _Table:
+    def __init__(
+        self, matches: Iterable[SeatedMatch], batch: int, on_end: OnEnd, starts: int
+    ) -> None:
+        self._unstarted = iter(matches)
+        self._batch = batch
+        self._on_end = on_end
+        self._starts = starts
+        self._waiting: dict[Player, deque[SeatedMatch]] = {}
+        self._in_flight = 0
+        self._most_in_flight = 1
+        self._mover: Player | None = None
+        self._watchful = 0
+        self._failed_starts: defaultdict[Player, list[str]] = defaultdict(list)
+
+    async def play(self) -> None:
+        waiting = self._waiting
+        try:
+            while self._start_matches():
+                self._mover = mover = max(waiting, key=lambda player: len(waiting[player]))
+                connection = mover.connection or await self._connect(mover)
+                if connection is not None:
+                    await self._exchange(mover, connection)
+        finally:
+            for player in waiting:
+                if player.connection is not None:
+                    player.connection.flush()
+
+    def _start_matches(self) -> bool:
+        while self._in_flight < self._most_in_flight:
+            seated = next(self._unstarted, None)
+            if seated is None:
+                break
+            for seat in seated.seats:
+                if seat.player not in self._waiting:
+                    self._waiting[seat.player] = deque()
+            if self._batch > 1:
+                # With so many, some bot always has a full batch waiting.
+                self._most_in_flight = self._batch * len(seated.seats)
+            self._in_flight += 1
+            self._route(seated)
+        return self._in_flight > 0
+
+    def _route(self, seated: SeatedMatch) -> None:
+        seat = seated.match.seat
+        if seat != OVER:
+            self._waiting[seated.seats[seat].player].append(seated)
+        else:
+            self._in_flight -= 1
+            seated.finish()
+            self._on_end(seated)
+
+    def _pause_others(self) -> None:
+        for player in self._waiting:
+            if player is not self._mover:
+                player.pause()
+
+    async def _connect(self, player: Player) -> Connection | None:
+        self._pause_others()
+        failures = self._failed_starts[player]
+        if len(failures) < self._starts:
+            try:
+                connection = await player.connect()
+            except CannotStartError as error:
+                failures.append(f"could not start: {error}")
+            else:
+                failures.clear()
+                return connection
+        self._charge(self._waiting[player].popleft(), FaultKind.CRASH, failures[-1])
+        return None
+
+    async def _exchange(self, player: Player, connection: Connection) -> None:
+        queue = self._waiting[player]
+        size = min(len(queue), self._batch, connection.max_batch, player.pace.size)
+        turn_ids = connection.turn_ids(size)
+        asked, turns = _take_turns(queue, turn_ids)
+        first_seat = asked[0].seats[asked[0].match.seat]
+        limit = move_time = player.clocks.move_time
+        if move_time is not None and len(asked) == 1:
+            limit = move_time + first_seat.time_bank
+
+        # Pausing costs as much as a quick exchange, so it waits until somebody takes time.
+        if self._watchful:
+            self._watchful -= 1
+            self._pause_others()
+        slept_long = player.resume()
+        moves, seconds = await connection.ask(
+            turns, turn_ids[: len(asked)], limit, self._pause_others
+        )
+        if seconds > THINKING:
+            self._watchful = _WATCHFUL_EXCHANGES
+            if moves is not None and seconds > _WORTH_INSPECTING:
+                player.inspect()
+                moves = None if connection.offence else moves
+        player.pace.observe(len(asked), seconds, move_time)
+
+        if moves is None:
+            await self._recover(player, connection, asked, seconds, slept_long)
+            return
+        if move_time is not None and seconds > move_time:
+            first_seat.draw_on_bank(seconds - move_time)
+        self._play_moves(asked, moves, seconds / len(asked))
+
+    def _play_moves(
+        self, asked: list[SeatedMatch], moves: list[arena_pb2.Move], seconds_each: float
+    ) -> None:
+        for seated, move in zip(asked, moves, strict=True):
+            match = seated.match
+            seat = seated.seats[match.seat]
+            seat.decisions += 1
+            seat.seconds += seconds_each
+            index = move.action_index
+            if index or move.HasField("action_index"):
+                try:
+                    match.play(index)
+                except IllegalActionError as error:
+                    self._charge(seated, FaultKind.ILLEGAL_MOVE, str(error))
+                else:
+                    self._route(seated)
+            elif move.HasField("error"):
+                self._charge(seated, FaultKind.ERROR, move.error[:_LONGEST_ERROR])
+            else:
+                self._charge(seated, FaultKind.ILLEGAL_MOVE, "answered with no action_index")
+
+    async def _recover(
+        self,
+        player: Player,
+        connection: Connection,
+        asked: list[SeatedMatch],
+        seconds: float,
+        slept_long: bool,
+    ) -> None:
+        lost = connection.closed.is_set()
+        cause = await player.abandon()
+        if len(asked) > 1 or (lost and slept_long and not connection.offence):
+            # Nobody can tell which turn of a batch was to blame, so they are asked again singly.
+            player.pace.singly |= len(asked) > 1
+            self._waiting[player].extendleft(reversed(asked))
+            return
+        seat = asked[0].seats[asked[0].match.seat]
+        seat.decisions += 1
+        seat.seconds += seconds
+        if lost:
+            self._charge(asked[0], FaultKind.CRASH, cause)
+        else:
+            move_time, time_bank = player.clocks
+            clocks = f"the move time of {move_time:g} s and the time bank of {time_bank:g} s"
+            self._charge(asked[0], FaultKind.TIMEOUT, f"did not answer within {clocks}")
+
+    def _charge(self, seated: SeatedMatch, kind: FaultKind, message: str) -> None:
+        match = seated.match
+        match.charge(kind, *seated.seats[match.seat].player.explain(message))
+        self._route(seated)
+
+
+def _take_turns(queue: deque[SeatedMatch], turn_ids: range) -> tuple[list[SeatedMatch], bytes]:
+    """Takes a match from the queue for each id, as far as one message has room."""
+    response = arena_pb2.PlayResponse()
+    add_turn = response.turns.add
+    asked: list[SeatedMatch] = []
+    size = 0
+    for turn_id in turn_ids:
+        match = queue[0].match
+        game, legal_actions, seat = match.game, match.legal_actions, queue[0].seats[match.seat]
+        decision = game.codec.encode_decision(game.view(match.state, match.seat), legal_actions)
+        size += len(decision) + len(seat.turn_fields) + _TURN_OVERHEAD_BYTES
+        if size >= MESSAGE_BYTES and asked:
+            break
+        turn = add_turn()
+        turn.MergeFromString(seat.turn_fields)
+        turn.turn_id = turn_id
+        turn.action_count = len(legal_actions)
+        turn.seed = turn_seed(seat.seed, seat.decisions)
+        turn.decision.value = decision
+        asked.append(queue.popleft())
+    return asked, response.SerializeToString()

@@ -1,0 +1,90 @@
+"""Who may connect. A token is good for one bot's seats, and for one connection at a time."""
+
+import asyncio
+import secrets
+from collections.abc import Sequence
+from hashlib import sha256
+
+import grpc
+
+from arena_proto.v1 import arena_pb2
+from arena_server.connection import Connection
+
+
+class RefusedError(Exception):
+    """A client is turned away with a status and a sentence."""
+
+    def __init__(self, status: grpc.StatusCode, sentence: str) -> None:
+        super().__init__(sentence)
+        self.status = status
+
+
+def new_token() -> str:
+    return secrets.token_hex(20)
+
+
+def hash_token(token: str) -> str:
+    return sha256(token.encode()).hexdigest()
+
+
+class Ticket:
+    """The place of a bot that is expected."""
+
+    def __init__(self, games: Sequence[str]) -> None:
+        self.games = games
+        #: Why the bearer was last turned away.
+        self.refusal: str | None = None
+        self._connection: Connection | None = None
+        self._arrived = asyncio.Event()
+
+    @property
+    def connection(self) -> Connection | None:
+        """The open connection, if there is one."""
+        if self._connection is None or self._connection.closed.is_set():
+            return None
+        return self._connection
+
+    async def arrival(self) -> Connection:
+        while (connection := self.connection) is None:
+            self._arrived.clear()
+            await self._arrived.wait()
+        return connection
+
+    def admit(self, hello: arena_pb2.Hello) -> Connection:
+        if self.connection is not None:
+            raise RefusedError(
+                grpc.StatusCode.ALREADY_EXISTS, "Another connection is using this token."
+            )
+        if hello.games and (missing := [game for game in self.games if game not in hello.games]):
+            offered = ", ".join(hello.games)[:200]
+            self.refusal = f"Its Hello offers {offered}, but it is to play {', '.join(missing)}."
+            raise RefusedError(grpc.StatusCode.FAILED_PRECONDITION, self.refusal)
+        self._connection = Connection(hello)
+        self._arrived.set()
+        return self._connection
+
+
+class Tickets:
+    """Knows tokens only by their hashes."""
+
+    def __init__(self) -> None:
+        self._by_hash: dict[str, Ticket] = {}
+
+    def issue(self, token_hash: str, games: Sequence[str]) -> Ticket:
+        self._by_hash[token_hash] = Ticket(games)
+        return self._by_hash[token_hash]
+
+    def revoke(self, token_hash: str) -> None:
+        ticket = self._by_hash.pop(token_hash, None)
+        if ticket is not None and ticket.connection is not None:
+            ticket.connection.close()
+
+    def admit(self, hello: arena_pb2.Hello) -> Connection:
+        ticket = self._by_hash.get(hash_token(hello.token))
+        if ticket is None:
+            problem = "is not one of this server's" if hello.token else "is missing"
+            raise RefusedError(
+                grpc.StatusCode.UNAUTHENTICATED,
+                f"The token in Hello {problem}. Send the value of ARENA_TOKEN.",
+            )
+        return ticket.admit(hello)

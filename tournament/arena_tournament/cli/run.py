@@ -1,0 +1,68 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena_tournament.errors import InputError
+from arena_tournament.terminal import notify, printable
+
+
+def run(
+    league_file: Annotated[Path, typer.Argument(metavar="LEAGUE", help="The league file.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The results folder.  [default: results/<file's stem>]"),
+    ] = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Tables played at once.  [default: one a core]"),
+    ] = None,
+    ray_address: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on this Ray cluster.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what would be played, and how long at worst.")
+    ] = False,
+    time_limit: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Stop cleanly after so long, such as 8h.")
+    ] = None,
+) -> None:
+    """Play a league, or what is missing of it, and print its leaderboards."""
+    from arena_tournament.league.league_file import read_league
+    from arena_tournament.league.quantities import parse_duration
+
+    league = read_league(league_file)
+    folder = out or Path("results", league_file.stem)
+    try:
+        seconds = None if time_limit is None else parse_duration(time_limit)
+    except ValueError as error:
+        raise InputError(f"--time-limit: {error}") from error
+
+    from arena_tournament.crew import Crew
+
+    crew = Crew(workers, ray_address)
+    if dry_run:
+        from arena_tournament.forecast import forecast
+
+        for line in forecast(league, folder, crew):
+            print(printable(line))
+        return
+
+    from arena_tournament.runner import run_league
+
+    try:
+        run_league(league, folder, crew, seconds)
+    except KeyboardInterrupt:
+        notify("Interrupted. Run the same command again to continue.")
+        raise
+
+    from arena_tournament.leaderboard import build_leaderboard
+    from arena_tournament.leaderboard_text import print_leaderboard
+    from arena_tournament.store.reader import Results
+
+    with Results(folder) as results:
+        print_leaderboard(build_leaderboard(results))
+        if not results.complete:
+            notify("The league is incomplete. Run the same command again to continue.")
+            raise typer.Exit(1)
+    notify(f"To look at the matches: tournament web {folder}")

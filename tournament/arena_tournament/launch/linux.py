@@ -1,0 +1,153 @@
+"""What only Linux has. Each function has a fallback for other systems."""
+
+import os
+import platform
+import socket
+import struct
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+#: Set to 1 to run as on a system that is not Linux.
+PORTABLE_VARIABLE = "ARENA_PORTABLE"
+
+# The architecture's audit number, and its numbers of setpgid, setsid and sched_setaffinity.
+_ESCAPE_CALLS = {"x86_64": (0xC000003E, (109, 112, 203)), "aarch64": (0xC00000B7, (154, 157, 122))}
+_CGROUP_MEMORY = (
+    ("memory.max", "memory.stat", "anon"),
+    ("memory/memory.limit_in_bytes", "memory/memory.stat", "total_rss"),
+)
+
+
+def is_linux() -> bool:
+    return sys.platform == "linux" and os.environ.get(PORTABLE_VARIABLE) != "1"
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if is_linux() else os.cpu_count() or 1
+
+
+def claim_cores(count: int) -> list[socket.socket]:
+    """Pins this process and its future children to cores that no other worker has claimed.
+
+    A claim lasts while its socket is open. Without enough free cores nothing is pinned.
+    """
+    if not is_linux():
+        return []
+    claims: dict[int, socket.socket] = {}
+    for core in sorted(os.sched_getaffinity(0)):
+        if len(claims) < count:
+            # An abstract address that is bound but never listened on is a lock without a file.
+            claim = socket.socket(socket.AF_UNIX)
+            try:
+                claim.bind(f"\0tabletop-arena core {core}")
+                claims[core] = claim
+            except OSError:
+                claim.close()
+    if len(claims) < count:
+        for claim in claims.values():
+            claim.close()
+        return []
+    for thread in os.listdir("/proc/self/task"):
+        with suppress(ProcessLookupError):
+            os.sched_setaffinity(int(thread), claims)
+    return list(claims.values())
+
+
+def family_of(pid: int) -> list[int]:
+    """A process and its descendants."""
+    if not (is_linux() and os.path.exists("/proc/thread-self/children")):
+        try:
+            return [pid, *(child.pid for child in psutil.Process(pid).children(recursive=True))]
+        except psutil.Error:
+            return []
+    family = [pid]
+    for member in family:
+        with suppress(OSError):
+            for thread in os.listdir(f"/proc/{member}/task"):
+                with suppress(OSError):
+                    family += map(int, _read(f"/proc/{member}/task/{thread}/children").split())
+    return family
+
+
+def usage_of(pid: int) -> tuple[int, int, int]:
+    """A process's threads, and the bytes that it holds (mapped files aside) now and at most."""
+    try:
+        if not is_linux():
+            process = psutil.Process(pid)
+            resident = process.memory_info().rss
+            return process.num_threads(), resident, resident
+        status = _read(f"/proc/{pid}/status")
+    except (OSError, psutil.Error):
+        return 0, 0, 0
+    files = _number(status, b"RssFile:")
+    held = _number(status, b"VmRSS:") - files + _number(status, b"VmSwap:")
+    return _number(status, b"Threads:"), held << 10, (_number(status, b"VmHWM:") - files) << 10
+
+
+def share_of_memory(pid: int) -> int:
+    """As the bytes of `usage_of`, with pages divided among the processes that share them. Slow."""
+    if is_linux():
+        with suppress(OSError):
+            totals = _read(f"/proc/{pid}/smaps_rollup")
+            held = _number(totals, b"\nPss:") - _number(totals, b"Pss_File:")
+            return (held + _number(totals, b"SwapPss:")) << 10
+    return usage_of(pid)[1]
+
+
+def free_memory() -> tuple[int, int]:
+    """The bytes available and in all, within a container's limit if there is one."""
+    memory = psutil.virtual_memory()
+    available, total = memory.available, memory.total
+    for limit_file, stat_file, key in _CGROUP_MEMORY if is_linux() else ():
+        with suppress(OSError, ValueError):
+            limit = int(_read(f"/sys/fs/cgroup/{limit_file}"))
+            if limit < total:
+                used = _number(b"\n" + _read(f"/sys/fs/cgroup/{stat_file}"), f"\n{key} ".encode())
+                available, total = min(available, limit - used), limit
+    return available, total
+
+
+def sacrifice_first(pid: int) -> None:
+    """If memory runs out, the kernel is to end this process and not the referee."""
+    if is_linux():
+        with suppress(OSError):
+            Path(f"/proc/{pid}/oom_score_adj").write_text("1000")
+
+
+def escape_filter() -> bytes | None:
+    """A seccomp program under which a process cannot leave its process group or its cores.
+
+    The calls report success and do nothing, so that libraries which make them keep working.
+    """
+    if platform.machine() not in _ESCAPE_CALLS:
+        return None
+    architecture, calls = _ESCAPE_CALLS[platform.machine()]
+    load, jump_if_equal, jump_if_at_least, answer = 0x20, 0x15, 0x35, 0x06
+    allow, pretend, unknown_call, x32_calls = 0x7FFF0000, 0x00050000, 0x00050026, 0x40000000
+    program = [
+        (load, 0, 0, 4),
+        (jump_if_equal, 1, 0, architecture),
+        (answer, 0, 0, unknown_call),
+        (load, 0, 0, 0),
+        (jump_if_at_least, 0, 1, x32_calls),
+        (answer, 0, 0, unknown_call),
+    ]
+    for call in calls:
+        program += [(jump_if_equal, 0, 1, call), (answer, 0, 0, pretend)]
+    program.append((answer, 0, 0, allow))
+    return b"".join(struct.pack("HBBI", *instruction) for instruction in program)
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()
+
+
+def _number(text: bytes, key: bytes) -> int:
+    # From the right, because a process chooses the name in the first line of its status.
+    _, found, rest = text.rpartition(key)
+    digits = rest.split(None, 1)[0] if found else b""
+    return int(digits) if digits.isdigit() else 0

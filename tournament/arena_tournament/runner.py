@@ -1,0 +1,148 @@
+"""Plays what a league's results folder lacks: trials, then tables."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import suppress
+from math import inf
+from pathlib import Path
+from time import monotonic
+
+from arena_tournament import trial
+from arena_tournament.block import Block, BlockResult
+from arena_tournament.crew import Crew, with_workers
+from arena_tournament.deals import key_of_seed, table_key
+from arena_tournament.driver import Workers, play_blocks
+from arena_tournament.host import HostSettings, why_unconfined
+from arena_tournament.league.model import League
+from arena_tournament.lineup import hidden_folders, line_up, private_paths
+from arena_tournament.progress import LeagueProgress
+from arena_tournament.schedule.passes import Backlog, Table, in_passes
+from arena_tournament.store.key import secret_key
+from arena_tournament.store.logs import append_log
+from arena_tournament.store.model import Plan
+from arena_tournament.store.reader import Results
+from arena_tournament.store.writer import StoreWriter
+from arena_tournament.terminal import notify
+
+#: How long blocks that are under way may run past the time limit.
+_GRACE_SECONDS = 5.0
+
+
+def run_league(league: League, folder: Path, crew: Crew, time_limit: float | None = None) -> None:
+    if crew.ray_address is None:
+        why_unconfined(league.settings.sandbox)
+    with StoreWriter(folder, league.name) as store:
+        run = LeagueRun(league, store, time_limit)
+        if run.has_work():
+            settings = HostSettings(league.settings.sandbox, hidden_folders(league, folder))
+            with_workers(crew.for_entries(league.entries), settings, run.archives, run.play)
+
+
+class LeagueRun:
+    def __init__(self, league: League, store: StoreWriter, time_limit: float | None) -> None:
+        self._league, self._store, folder = league, store, store.folder
+        self._deadline = monotonic() + (time_limit or inf)
+        self._key = secret_key(folder) if league.seed is None else key_of_seed(league.seed)
+        self.archives = folder / "snapshots"
+        lineups = line_up(league, self.archives, private_paths(league, folder))
+        self._lineups = {lineup.board.name: lineup for lineup in lineups}
+        self._table_ids: dict[str, dict[Table, int]] = {}
+        self._told_of_sandbox = league.settings.sandbox == "none"
+        with Results(folder) as results:
+            for lineup in lineups:
+                lineup.recall_trials(results)
+
+    def has_work(self) -> bool:
+        if any(lineup.untried for lineup in self._lineups.values()):
+            return True
+        self._schedule()
+        return any(lineup.missing for lineup in self._lineups.values())
+
+    async def play(self, workers: Workers) -> None:
+        left = self._deadline + _GRACE_SECONDS - monotonic()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(None if left == inf else left):
+                if not self._table_ids:
+                    await self._play_trials(workers)
+                    self._schedule()
+                await self._play_tables(workers)
+        if monotonic() > self._deadline:
+            notify("The time limit is reached.")
+
+    async def _play_trials(self, workers: Workers) -> None:
+        def on_result(block: Block, result: BlockResult) -> None:
+            lineup, name = self._lineups[block.conditions.board], block.bots[trial.SLOT].name
+            self._take_notes(result, f"[arena] trial on {lineup.board.name}, which is not stored\n")
+            if withdrawal := trial.judge_trial(block, result):
+                notify(f"{name} is withdrawn from {lineup.board.name}: {withdrawal.reason}")
+                lineup.withdraw(withdrawal)
+            else:
+                lineup.thinking[name] = result.thinking[trial.SLOT] / trial.TRIAL_MATCHES
+                entrant = lineup.contenders[name].entrant
+                self._store.pass_trial(lineup.conditions, entrant, lineup.thinking[name])
+
+        blocks = [
+            trial.trial_block(self._key, lineup.conditions, bot)
+            for lineup in self._lineups.values()
+            for bot in lineup.untried
+        ]
+        notify(f"Trying each new bot in {trial.TRIAL_MATCHES} unrated matches.")
+        await play_blocks(workers, blocks, on_result)
+
+    def _schedule(self) -> None:
+        with Results(self._store.folder) as results:
+            for lineup in self._lineups.values():
+                lineup.schedule(results)
+                if not lineup.tables:
+                    notify(f"Too few bots are left on {lineup.board.name} to fill a table.")
+        plan = Plan(self._league.name, tuple(lineup.plan for lineup in self._lineups.values()))
+        tables = {name: lineup.tables for name, lineup in self._lineups.items()}
+        self._table_ids = self._store.set_plan(plan, tables)
+
+    async def _play_tables(self, workers: Workers) -> None:
+        lineups = self._lineups
+        backlogs = {
+            name: Backlog(lineup.board.players, lineup.board.deals, lineup.missing, lineup.thinking)
+            for name, lineup in lineups.items()
+        }
+
+        def blocks() -> Iterator[Block]:
+            for board, table, numbers in in_passes(backlogs, workers.__len__):
+                if monotonic() > self._deadline:
+                    return
+                yield self._block(board, table, numbers)
+
+        def on_result(block: Block, result: BlockResult) -> None:
+            self._keep(block, result)
+            matches = len(block.numbers)
+            backlogs[block.conditions.board].observe(
+                block.table, matches, result.seconds, result.thinking
+            )
+            progress.advance(matches, result.faults)
+
+        total = sum(lineup.plan.planned_matches for lineup in lineups.values())
+        missing = sum(lineup.missing_matches for lineup in lineups.values())
+        with LeagueProgress(total - missing, total) as progress:
+            await play_blocks(workers, blocks(), on_result)
+
+    def _block(self, board: str, table: Table, numbers: range) -> Block:
+        lineup = self._lineups[board]
+        entrants, specs = zip(*(lineup.contenders[name] for name in table), strict=True)
+        key = table_key(self._key, lineup.conditions, entrants)
+        return Block(lineup.conditions, specs, key, numbers, self._league.settings.batch)
+
+    def _keep(self, block: Block, result: BlockResult) -> None:
+        table = self._table_ids[block.conditions.board][block.table]
+        self._store.add_blocks([(table, block.numbers.start, not result.unconfined, result.packed)])
+        self._take_notes(result)
+
+    def _take_notes(self, result: BlockResult, heading: str = "") -> None:
+        for name, text in result.logs.items():
+            if not name.startswith(trial.OPPONENT_PREFIX):
+                append_log(self._store.folder, name, heading + text)
+        if result.unconfined and not self._told_of_sandbox:
+            self._told_of_sandbox = True
+            notify(
+                f"warning: bots run WITHOUT the sandbox, because {result.unconfined}. They can "
+                "read your files and the results, and use the network."
+            )
