@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from arena_games.game import CHANCE, OVER, MalformedActionError
 from arena_games.hanamikoji.actions import COMPETE, DISCARD, GIFT, SECRET, Action, Deal, Kind
 from arena_games.hanamikoji.cards import CHARM, GEISHAS, Cards, Counts, Favour, digits, without
-from arena_games.hanamikoji.rules import State, charm_of
+from arena_games.hanamikoji.rules import State, charm_of, start_round
 from arena_games.hanamikoji.view import View
 
 _DEAL = re.compile(r"deal ([0-6]) ([0-6]{6}) ([0-6]{6}) ([0-6]{8})")
@@ -28,7 +28,7 @@ def parse_action(text: str) -> Action | Deal:
 
 def narrate(state: State, action: Action | Deal, viewer: int | None) -> str:
     if isinstance(action, Deal):
-        return _narrate_deal(state.round + 1, action, viewer)
+        return _narrate_deal(start_round(state, action), action, viewer)
     cards, visible = action.cards, viewer in (None, state.actor)
     if action.kind is SECRET:
         return f"keeps {digits(cards) if visible else 'a card'} as a secret"
@@ -42,12 +42,13 @@ def narrate(state: State, action: Action | Deal, viewer: int | None) -> str:
     return f"takes {digits(cards)} and leaves {digits(without(state.offer.cards, cards))}"
 
 
-def _narrate_deal(round_number: int, deal: Deal, viewer: int | None) -> str:
+def _narrate_deal(after: State, deal: Deal, viewer: int | None) -> str:
     if viewer is not None:
-        return f"round {round_number} is dealt: seat {viewer} gets {digits(deal.hands[viewer])}"
+        hand = digits(after.sides[viewer].hand)
+        return f"round {after.round} is dealt: seat {viewer} holds {hand}"
     first, second = map(digits, deal.hands)
     return (
-        f"round {round_number} is dealt: seat 0 gets {first}, seat 1 gets {second}, "
+        f"round {after.round} is dealt: seat 0 gets {first}, seat 1 gets {second}, "
         f"the pile is {digits(deal.pile)} and {deal.removed} is removed"
     )
 

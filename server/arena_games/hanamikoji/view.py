@@ -42,12 +42,12 @@ class View(NamedTuple):
         return 1 - self.seat
 
     @property
-    def charm(self) -> int:
+    def score(self) -> int:
         """The charm of the markers that the seat holds."""
         return charm_of(self.favour, self.seat)
 
     @property
-    def opponent_charm(self) -> int:
+    def opponent_score(self) -> int:
         return charm_of(self.favour, self.opponent)
 
     @property
