@@ -1,7 +1,9 @@
 """Hanamikoji behind the platform's interface."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Any, Final, Self
+from typing import TYPE_CHECKING, Any, Final, Self
 
 from arena_games.chance import Luck
 from arena_games.game import CHANCE, Game, OptionError, Result
@@ -11,6 +13,9 @@ from arena_games.hanamikoji.codec import HanamikojiCodec
 from arena_games.hanamikoji.rules import State
 from arena_games.hanamikoji.text import describe_state, describe_view, narrate, parse_action
 from arena_games.hanamikoji.view import View, sample_state, view_of
+
+if TYPE_CHECKING:
+    from arena_games.hanamikoji.drawing import HanamikojiDrawing
 
 DEFAULT_MAX_ROUNDS: Final = 50
 _MOST_ROUNDS: Final = 1_000_000
@@ -92,3 +97,9 @@ class Hanamikoji(Game[State, View, Action | Deal]):
 
     def describe_state(self, state: State) -> str:
         return describe_state(state)
+
+    def drawing(self) -> HanamikojiDrawing:
+        # Imported here because bots, which must start quickly, never draw.
+        from arena_games.hanamikoji.drawing import HanamikojiDrawing
+
+        return HanamikojiDrawing()

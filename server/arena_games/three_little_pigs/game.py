@@ -37,11 +37,13 @@ class ThreeLittlePigs(Game[State, View, Action]):
     @classmethod
     def from_view(cls, view: View) -> Self:
         players = len(view.players)
-        defaults = read_options({}, players)._asdict()
-        options = view.options._asdict()
-        return cls(
-            players, {key: value for key, value in options.items() if value != defaults[key]}
-        )
+        defaults = read_options({}, players)
+        options = {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, value, default in zip(Options._fields, view.options, defaults, strict=True)
+            if value != default
+        }
+        return cls(players, options)
 
     def start(self) -> State:
         return self._start

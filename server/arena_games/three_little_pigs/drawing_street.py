@@ -1,0 +1,108 @@
+"""One player's houses, side by side."""
+
+from functools import lru_cache
+
+from arena_games.drawing import CHALK, GOLD, panel, part, shortened, text
+from arena_games.three_little_pigs.drawing_art import TILE_HEIGHT, TILE_WIDTH, pig, tile, wolf
+from arena_games.three_little_pigs.pieces import House, Player
+
+NEW_PLOT = "plot"
+
+_INK = "#22302b"
+_PITCH = 62
+_ROOM = 400
+_SKY_ABOVE = 46
+_GRASS = 22
+
+
+def house_part(seat: int, house: int) -> str:
+    return f"house-{seat}-{house}"
+
+
+@lru_cache(1024)
+def street(
+    seat: int,
+    name: str,
+    player: Player,
+    height: int,
+    *,
+    active: bool,
+    with_plot: bool,
+    threatened: int | None,
+) -> str:
+    """`with_plot` adds a place for a new house. `threatened` is the house that the wolf chose."""
+    ground = height - _GRASS
+    tallest = max((len(house.tiles) for house in player.houses), default=1)
+    plots = max(1, len(player.houses) + with_plot)
+    fitting = min(_ROOM / (plots * _PITCH), (ground - _SKY_ABOVE) / (tallest * TILE_HEIGHT))
+    scale = round(min(1.3, fitting), 2)
+    pitch = round(min(_ROOM / plots, 1.3 * _PITCH), 1)
+    things = [_landscape(height), _nameplate(seat, name, player)]
+    for number, house in enumerate(player.houses):
+        middle = 10 + pitch * (number + 0.5)
+        things.append(_house(seat, number, house, middle, ground, scale))
+        if number == threatened:
+            things.append(_wolf_at(middle, ground))
+    if with_plot:
+        things.append(_plot(10 + pitch * (plots - 0.5), ground, scale))
+    if active:
+        things.append(
+            f'<rect x="2" y="2" width="416" height="{height - 4}" rx="10" fill="none" '
+            f'stroke="{GOLD}" stroke-width="4" pointer-events="none"/>'
+            f'<path d="M1 14l8 9-8 9Z" fill="{_INK}"><title>To move</title></path>'
+        )
+    return panel(f"The houses of {name}", height, things)
+
+
+def _landscape(height: int) -> str:
+    ground = height - _GRASS
+    return (
+        f'<rect x="1" y="1" width="418" height="{height - 2}" rx="11" fill="#d5e9ea"/>'
+        f'<path d="M1 {ground}v-28q70-34 150-6t140-14q70-24 128 8v40Z" fill="#bbd9b8"/>'
+        f'<path d="M1 {ground}h418v10q0 11-11 11H12q-11 0-11-11Z" fill="#3f7441"/>'
+    )
+
+
+def _nameplate(seat: int, name: str, player: Player) -> str:
+    cards = "".join(
+        f'<g><title>The {material} card</title><rect x="{305 - 25 * n}" y="9" width="21" '
+        f'height="28" rx="3" fill="url(#{material})" stroke="{_INK}"/></g>'
+        for n, material in enumerate(player.rewards)
+    )
+    return (
+        pig(seat, 28, 24)
+        + text(53, 30, shortened(name, 22 - 2 * len(player.rewards)), 18, fill=_INK, bold=True)
+        + cards
+        + text(408, 30, f"{player.score} pts", 18, fill=_INK, anchor="end", bold=True)
+    )
+
+
+def _house(seat: int, number: int, house: House, middle: float, ground: int, scale: float) -> str:
+    width, storey = TILE_WIDTH * scale, TILE_HEIGHT * scale
+    left, top = middle - width / 2, ground - storey * len(house.tiles)
+    shapes = "".join(
+        tile(piece, left, ground - storey * floor, scale)
+        for floor, piece in enumerate(house.tiles, 1)
+    )
+    shapes += text(middle, ground + 15, str(number), 13, fill=CHALK, anchor="middle", bold=True)
+    tiles = ", ".join(map(str, house.tiles)).replace("*", " with a flower pot")
+    box = left - 5 * scale, top - 2, width + 10 * scale, ground - top + 18
+    return part(house_part(seat, number), f"House {number}: {tiles}", box, shapes)
+
+
+def _plot(middle: float, ground: int, scale: float) -> str:
+    width = TILE_WIDTH * scale
+    box = middle - width / 2, ground - width, width, width + 16
+    shapes = (
+        f'<rect x="{box[0]:g}" y="{box[1]:g}" width="{width:g}" height="{width:g}" rx="5" '
+        'fill="#ffffff90"/>'
+        + text(middle, ground - width / 2 + 9, "+", 28, fill=_INK, anchor="middle")
+        + text(middle, ground + 15, "new", 13, anchor="middle", bold=True)
+    )
+    return part(NEW_PLOT, "A new house", box, shapes)
+
+
+def _wolf_at(middle: float, ground: int) -> str:
+    x, y = max(22, middle - 30), ground - 12
+    disc = f'<circle cx="{x:g}" cy="{y}" r="19" fill="#1d2024" stroke="#fff" stroke-width="2"/>'
+    return f"<g><title>The wolf blows here</title>{disc}{wolf(x, y, 0.75)}</g>"

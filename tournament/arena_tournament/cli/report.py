@@ -1,0 +1,26 @@
+"""`tournament report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena_tournament.terminal import notify, printable
+
+
+def report(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
+    out: Annotated[
+        Path, typer.Option(metavar="FOLDER", help="A new or empty folder, or an earlier report.")
+    ],
+    replays: Annotated[
+        int, typer.Option(min=0, metavar="N", help="The most replays of each board.")
+    ] = 60,
+    logs: Annotated[bool, typer.Option("--logs", help="Include the bots' logs.")] = False,
+) -> None:
+    """Write a league's pages as static files, which open from disk or any web host."""
+    from arena_tournament.web.report import write_report
+
+    if write_report(folder, out, replays, logs).state != "complete":
+        notify("The league is unfinished, and the report says so.")
+    print(printable(str(out / "index.html")))

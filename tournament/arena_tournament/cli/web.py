@@ -1,0 +1,36 @@
+"""`tournament web`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def web(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
+    listen: Annotated[
+        str, typer.Option(metavar="HOST:PORT", help="Where to listen. Port 0 takes a free one.")
+    ] = "127.0.0.1:8000",
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A further name that browsers use for this server."),
+    ] = None,
+    logs: Annotated[
+        bool | None,
+        typer.Option(
+            "--logs/--no-logs", show_default=False, help="Show bots' logs.  [default: on loopback]"
+        ),
+    ] = None,
+    play: Annotated[
+        bool | None,
+        typer.Option(
+            "--play/--no-play",
+            show_default=False,
+            help="Let visitors play built-in bots.  [default: on loopback]",
+        ),
+    ] = None,
+) -> None:
+    """Show a league in the browser, during its run or after."""
+    from arena_tournament.web.server import serve
+
+    serve(folder, listen, allow_host or [], logs, play)

@@ -1,0 +1,1 @@
+"""A league in the browser: served pages, a static report, and a seat for a person."""

@@ -1,0 +1,76 @@
+"""The web application."""
+
+from collections.abc import Collection
+from functools import partial
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from arena_tournament.errors import ArenaError, InputError
+from arena_tournament.web.errors import BusyError, NotFoundError, OutOfTurnError, UnreadableError
+from arena_tournament.web.guard import Guard
+from arena_tournament.web.links import ServerLinks
+from arena_tournament.web.pages import STATIC_FILES, Pages
+from arena_tournament.web.play.parlour import Parlour
+from arena_tournament.web.play.routes import PlayRoutes
+from arena_tournament.web.responses import html, json_of, wants_json
+from arena_tournament.web.review_cache import ReviewCache
+from arena_tournament.web.routes import ResultRoutes
+
+#: The first that fits.
+_STATUS_AND_HEADING = {
+    NotFoundError: (404, "Not found"),
+    OutOfTurnError: (409, "Not your turn"),
+    InputError: (400, "That request cannot be met"),
+    BusyError: (503, "No table is free"),
+    ArenaError: (500, "These results cannot be read"),
+}
+
+
+def make_app(
+    folder: Path, *, logs: bool, parlour: Parlour | None, hosts: Collection[str] = ()
+) -> Starlette:
+    """Without a parlour there is no play. `hosts` are as `Guard` takes them."""
+    reviews, pages = ReviewCache(folder), Pages(ServerLinks(), logs, play=parlour is not None)
+    routes: list[BaseRoute] = [*ResultRoutes(reviews, pages).routes]
+    routes.append(Mount("/static", StaticFiles(directory=STATIC_FILES)))
+    if parlour is None:
+        routes.append(Route("/play", _refuse_play, methods=["GET", "POST"]))
+    else:
+        routes += PlayRoutes(parlour, reviews, pages).routes
+    return Starlette(
+        routes=routes,
+        middleware=[Middleware(Guard, hosts), Middleware(GZipMiddleware, compresslevel=3)],
+        exception_handlers=dict.fromkeys((ArenaError, HTTPException), partial(_explain, pages)),
+        lifespan=None if parlour is None else lambda app: parlour.opened(),
+    )
+
+
+def _refuse_play(request: Request) -> Response:
+    raise NotFoundError("play is off on this server; its organiser can turn it on with --play")
+
+
+def _explain(pages: Pages, request: Request, error: Exception) -> Response:
+    message, revision = str(error), None
+    if isinstance(error, HTTPException):
+        status, heading = error.status_code, error.detail.capitalize()
+        message = f"there is nothing to {request.method} at this address"
+    else:
+        status, heading = next(v for k, v in _STATUS_AND_HEADING.items() if isinstance(error, k))
+    if isinstance(error, UnreadableError):
+        revision = error.state
+        if error.state == "empty":
+            # Nothing is wrong: the page may have been opened just before the run.
+            status, heading = 404 if wants_json(request) else 200, "No results yet"
+    if wants_json(request):
+        return json_of({"error": message}, status)
+    if status < 500 and revision is None:
+        message = f"{message[:1].upper()}{message[1:]}."
+    return html(pages.notice(heading, message, revision), status)

@@ -1,0 +1,153 @@
+"""How one bot did on one board."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena_tournament.store.model import Withdrawal
+from arena_tournament.store.packing import FAULT_KINDS
+from arena_tournament.store.reader import Results
+from arena_tournament.web.match_list import Filter, ListedMatch, Rows, find_rows, list_rows
+from arena_tournament.web.review import BoardReview, Review
+
+_LATEST_LOSSES = 6
+_LATEST_FAULTS = 5
+#: Four bins to each power of ten, from a microsecond to a thousand seconds.
+_TIME_EDGES = np.logspace(-6, 3, 37)
+
+
+@dataclass(frozen=True)
+class Against:
+    """How often the bot finished ahead of, level with and behind one opponent."""
+
+    opponent: str
+    ahead: int
+    level: int
+    behind: int
+
+    @property
+    def matches(self) -> int:
+        return self.ahead + self.level + self.behind
+
+
+@dataclass(frozen=True)
+class InSeat:
+    seat: int
+    wins: int
+    draws: int
+    losses: int
+
+    @property
+    def matches(self) -> int:
+        return self.wins + self.draws + self.losses
+
+
+@dataclass(frozen=True)
+class MoveTimes:
+    """In seconds. A match is stored with its total, so all but `mean` are of matches' means."""
+
+    mean: float
+    median: float
+    slowest: float
+    #: `counts[n]` matches had a mean between `edges[n]` and `edges[n + 1]`.
+    edges: list[float]
+    counts: list[int]
+
+
+@dataclass(frozen=True)
+class LoggedFault:
+    match: str
+    seat: int
+    kind: str
+    move: int
+    message: str
+    log: str
+
+
+@dataclass(frozen=True)
+class BotVersion:
+    version: str
+    entered: str
+    matches: int
+    current: bool
+
+
+@dataclass(frozen=True)
+class BotProfile:
+    bot: str
+    board: str
+    withdrawn: Withdrawal | None
+    opponents: list[Against]
+    seats: list[InSeat]
+    move_times: MoveTimes | None
+    latest_losses: list[ListedMatch]
+    fault_counts: dict[str, int]
+    latest_faults: list[LoggedFault]
+    versions: list[BotVersion]
+
+
+def profile_of(review: Review, board: BoardReview, bot: str) -> BotProfile:
+    outcomes = board.outcomes
+    rows = find_rows(board, Filter(bot))
+    seats = (outcomes.bot[rows] == board.number_of(bot)).argmax(axis=1)
+    ranks, faults = outcomes.rank[rows, seats], outcomes.fault[rows, seats]
+    fault_counts = np.bincount(faults, minlength=len(FAULT_KINDS) + 1)[1:].tolist()
+    with Results(review.folder) as results:
+        versions = [BotVersion(v.entrant.version, *v[1:]) for v in results.versions(bot)]
+        latest_faults = [
+            LoggedFault(match.id, seat, fault.kind.value, fault.move, fault.message, fault.log)
+            for place in np.flatnonzero(faults)[:_LATEST_FAULTS]
+            for seat in [int(seats[place])]
+            for match in [results.match(f"{outcomes.match[rows[place]]:016x}")]
+            for fault in match.record.faults
+            if fault.seat == seat and match.current
+        ]
+    return BotProfile(
+        bot,
+        board.name,
+        next((gone for gone in board.rated.withdrawn if gone.bot == bot), None),
+        _by_opponent(board, bot, rows, ranks),
+        _by_seat(board, rows, seats, ranks),
+        _move_times(outcomes.seconds[rows, seats], outcomes.decisions[rows, seats]),
+        list_rows(board, rows[ranks > 1][:_LATEST_LOSSES]),
+        {kind.value: count for kind, count in zip(FAULT_KINDS, fault_counts, strict=True) if count},
+        latest_faults,
+        versions[::-1],
+    )
+
+
+def _by_opponent(
+    board: BoardReview, bot: str, rows: Rows, ranks: NDArray[np.uint8]
+) -> list[Against]:
+    outcomes = board.outcomes
+    sides = 1 + np.sign(ranks[:, None].astype(np.int8) - outcomes.rank[rows].astype(np.int8))
+    cells = np.bincount((3 * outcomes.bot[rows] + sides).ravel(), minlength=3 * len(outcomes.names))
+    counts = dict(zip(outcomes.names, cells.reshape(-1, 3).tolist(), strict=True))
+    names = (row.bot for row in board.rated.ratings if row.bot != bot)
+    return [Against(name, *counts[name]) for name in names if any(counts[name])]
+
+
+def _by_seat(board: BoardReview, rows: Rows, seats: Rows, ranks: NDArray[np.uint8]) -> list[InSeat]:
+    results = np.where(ranks > 1, 2, board.shared_first[rows])
+    cells = np.bincount(3 * seats + results, minlength=3 * board.plan.conditions.players)
+    by_seat = enumerate(cells.reshape(-1, 3).tolist())
+    return [InSeat(seat, *counts) for seat, counts in by_seat if any(counts)]
+
+
+def _move_times(seconds: NDArray[np.float32], decisions: NDArray[np.uint32]) -> MoveTimes | None:
+    asked = decisions > 0
+    if not asked.any():
+        return None
+    means = seconds[asked] / decisions[asked]
+    counts, _ = np.histogram(means.clip(_TIME_EDGES[0], _TIME_EDGES[-1]), _TIME_EDGES)
+    used = np.flatnonzero(counts)
+    # Out to whole powers of ten, and one more on each side, to give the bars a scale.
+    first, last = max(0, used[0] // 4 * 4 - 4), min(len(counts), used[-1] // 4 * 4 + 8)
+    return MoveTimes(
+        float(seconds.sum(dtype=np.float64) / decisions.sum()),
+        float(np.median(means)),
+        float(means.max()),
+        _TIME_EDGES[first : last + 1].tolist(),
+        counts[first:last].tolist(),
+    )

@@ -1,0 +1,54 @@
+"""The geometry of the leaderboard's two charts: the ratings' intervals and the cross table."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena_tournament.leaderboard import RatedBoard, Standing
+
+#: More columns than this cannot be read, and would slow the page. A bot's own page has them all.
+MOST_CROSSED = 64
+
+_MOST_STEPS = 7
+_STEPS = (5, 10, 25, 50, 100, 200, 250, 500, 1000)
+#: One wide interval must not squeeze all the others together.
+_WIDEST_SHOWN = 400
+
+
+class Axis(NamedTuple):
+    ticks: range
+
+    def at(self, elo: float) -> str:
+        """As a share of the chart's width."""
+        share = (elo - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+        return f"{100 * min(1, max(0, share)):.2f}%"
+
+
+class Cell(NamedTuple):
+    opponent: str
+    matches: int
+    #: Of the row's bot, from 0 to 1. None if the two never met.
+    score: float | None
+
+
+def axis_for(pool: Sequence[Standing]) -> Axis:
+    reach = [(row.elo, min(max(row.error or 0, 1), _WIDEST_SHOWN)) for row in pool]
+    low, high = min(elo - by for elo, by in reach), max(elo + by for elo, by in reach)
+    widest = 1000 * math.ceil((high - low) / 1000 / _MOST_STEPS)
+    step = next((step for step in _STEPS if (high - low) / step <= _MOST_STEPS), widest)
+    return Axis(range(math.floor(low / step) * step, math.ceil(high / step) * step + 1, step))
+
+
+def cross_rows(board: RatedBoard) -> list[tuple[Standing, list[Cell]]]:
+    """The cross table of the first `MOST_CROSSED` bots."""
+    shown, table = board.ratings[:MOST_CROSSED], board.cross_table
+    return [
+        (
+            standing,
+            [
+                Cell(other.bot, table.meetings(row, column), table.score(row, column))
+                for column, other in enumerate(shown)
+            ],
+        )
+        for row, standing in enumerate(shown)
+    ]

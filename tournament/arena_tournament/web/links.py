@@ -1,0 +1,96 @@
+"""Where each page is: on the server, or among a report's files."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Container
+from functools import lru_cache
+from typing import ClassVar
+from urllib.parse import quote
+
+from arena_tournament.store.logs import file_stem
+
+
+class Links(ABC):
+    """None stands for a page that is not there."""
+
+    served: ClassVar[bool]
+
+    @abstractmethod
+    def static(self, name: str) -> str: ...
+
+    @abstractmethod
+    def leaderboard(self, board: str | None = None) -> str: ...
+
+    @abstractmethod
+    def bot(self, board: str, name: str) -> str: ...
+
+    @abstractmethod
+    def matches(self, board: str, **wanted: str | int | None) -> str | None: ...
+
+    @abstractmethod
+    def match(self, match_id: str, move: int | str | None = None) -> str | None: ...
+
+
+class ServerLinks(Links):
+    """Names travel in the query, where a slash or a dot means nothing."""
+
+    served = True
+
+    def static(self, name: str) -> str:
+        return f"/static/{name}"
+
+    def leaderboard(self, board: str | None = None) -> str:
+        return "/" + query(board=board)
+
+    def bot(self, board: str, name: str) -> str:
+        return "/bot" + query(board=board, name=name)
+
+    def matches(self, board: str, **wanted: str | int | None) -> str:
+        return "/matches" + query(board=board, **wanted)
+
+    def match(self, match_id: str, move: int | str | None = None) -> str:
+        return f"/matches/{match_id}{query(move=move)}"
+
+
+class ReportLinks(Links):
+    """Relative, so that a report opens from any place. `root` leads from a page to the top."""
+
+    served = False
+
+    def __init__(self, root: str, replays: Container[str]) -> None:
+        self._root, self._replays = root, replays
+
+    def static(self, name: str) -> str:
+        return f"{self._root}static/{name}"
+
+    def leaderboard(self, board: str | None = None) -> str:
+        return f"{self._root}index.html" if board is None else self._on(board, "index")
+
+    def bot(self, board: str, name: str) -> str:
+        return self._on(board, f"bot-{_ascii_stem(name)}")
+
+    def matches(self, board: str, **wanted: str | int | None) -> str | None:
+        return None if any(wanted.values()) else self._on(board, "matches")
+
+    def match(self, match_id: str, move: int | str | None = None) -> str | None:
+        if match_id not in self._replays:
+            return None
+        return f"{self._root}matches/{match_id}.html{query(move=move)}"
+
+    def _on(self, board: str, page: str) -> str:
+        return f"{self._root}board-{_ascii_stem(board)}/{page}.html"
+
+
+def query(**values: str | int | None) -> str:
+    pairs = [f"{key}={_quoted(value)}" for key, value in values.items() if value is not None]
+    return "?" + "&".join(pairs) if pairs else ""
+
+
+@lru_cache(4096)
+def _quoted(value: str | int) -> str:
+    return quote(str(value), safe="")
+
+
+@lru_cache(4096)
+def _ascii_stem(name: str) -> str:
+    """Hosts and file systems disagree about other letters. The stem's hash keeps names apart."""
+    return file_stem(name).encode("ascii", "ignore").decode()

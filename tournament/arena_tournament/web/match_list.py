@@ -1,0 +1,127 @@
+"""Finds a board's matches by who played and how they ended."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena_tournament.errors import InputError
+from arena_tournament.store.packing import FAULT_KINDS, NO_SCORE
+from arena_tournament.web.review import BoardReview
+
+PAGE_SIZE = 50
+RESULTS = ("win", "draw", "loss")
+FAULTS = ("any", "none", *(kind.value for kind in FAULT_KINDS))
+
+Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Filter:
+    """`result` is the bot's. `fault` is the bot's, or without a bot anyone's."""
+
+    bot: str | None = None
+    opponent: str | None = None
+    result: str | None = None
+    fault: str | None = None
+
+    def __post_init__(self) -> None:
+        for key, value, known in (("result", self.result, RESULTS), ("fault", self.fault, FAULTS)):
+            if value not in (None, *known):
+                raise InputError(f"{key} must be one of {', '.join(known)}, not {value!r}")
+
+
+@dataclass(frozen=True)
+class ListedSeat:
+    bot: str
+    rank: int
+    score: int | None
+    fault: str | None
+    result: str
+
+
+@dataclass(frozen=True)
+class ListedMatch:
+    match: str
+    deal: str
+    seats: list[ListedSeat]
+    #: The ids of the deal's other matches.
+    rotations: list[str]
+
+
+@dataclass(frozen=True)
+class MatchPage:
+    total: int
+    page: int
+    pages: int
+    matches: list[ListedMatch]
+
+
+def find_rows(board: BoardReview, wanted: Filter) -> Rows:
+    """Places in the board's outcomes, the latest first."""
+    outcomes = board.outcomes
+    bot, opponent = (
+        None if name is None else board.number_of(name) for name in (wanted.bot, wanted.opponent)
+    )
+    found, met, faulty = np.zeros((3, len(outcomes)), np.bool_)
+    # Seat by seat, since numpy is slow to reduce along so short an axis.
+    for bots, ranks, faults in zip(outcomes.bot.T, outcomes.rank.T, outcomes.fault.T, strict=True):
+        fits = np.ones_like(found) if bot is None else bots == bot
+        met |= True if opponent is None else (bots == opponent) & (opponent != bot)
+        if wanted.fault in ("any", "none"):
+            faulty |= fits & (faults > 0)
+        elif wanted.fault:
+            faulty |= fits & (faults == 1 + FAULT_KINDS.index(wanted.fault))
+        if wanted.result == "loss":
+            fits &= ranks > 1
+        elif wanted.result:
+            fits &= (ranks == 1) & (board.shared_first == (wanted.result == "draw"))
+        found |= fits
+    if wanted.fault:
+        found &= ~faulty if wanted.fault == "none" else faulty
+    return np.flatnonzero(found & met)[::-1]
+
+
+def find_page(board: BoardReview, wanted: Filter, page: int = 1) -> MatchPage:
+    """A page beyond the last is the last."""
+    rows = find_rows(board, wanted)
+    pages = max(1, -(-len(rows) // PAGE_SIZE))
+    page = min(page, pages)
+    shown = rows[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+    return MatchPage(len(rows), page, pages, list_rows(board, shown))
+
+
+def rows_of_deal(board: BoardReview, row: int) -> list[int]:
+    """The match and its other rotations, which a block stores side by side."""
+    deals, players = board.outcomes.deal, board.plan.conditions.players
+    nearby = range(max(0, row - players + 1), min(len(deals), row + players))
+    return [other for other in nearby if deals[other] == deals[row]]
+
+
+def list_rows(board: BoardReview, rows: Iterable[int]) -> list[ListedMatch]:
+    outcomes = board.outcomes
+    return [
+        ListedMatch(
+            f"{outcomes.match[row]:016x}",
+            f"{outcomes.deal[row]:016x}",
+            _seats(board, row),
+            [f"{outcomes.match[other]:016x}" for other in rows_of_deal(board, row) if other != row],
+        )
+        for row in rows
+    ]
+
+
+def _seats(board: BoardReview, row: int) -> list[ListedSeat]:
+    outcomes = board.outcomes
+    columns = (outcomes.bot, outcomes.rank, outcomes.score, outcomes.fault)
+    return [
+        ListedSeat(
+            outcomes.names[bot],
+            rank,
+            None if score == NO_SCORE else score,
+            FAULT_KINDS[fault - 1].value if fault else None,
+            "loss" if rank > 1 else "draw" if board.shared_first[row] else "win",
+        )
+        for bot, rank, score, fault in zip(*(c[row].tolist() for c in columns), strict=True)
+    ]

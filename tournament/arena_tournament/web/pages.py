@@ -1,0 +1,121 @@
+"""The pages as HTML, the same for the server and a report."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+
+import jinja2
+import numpy as np
+from markupsafe import Markup
+
+from arena_tournament.leaderboard_tables import duration_text, percent_text
+from arena_tournament.store.model import StoredMatch
+from arena_tournament.terminal import printable
+from arena_tournament.web import charts
+from arena_tournament.web.bot_profile import BotProfile
+from arena_tournament.web.data import encode
+from arena_tournament.web.links import Links, query
+from arena_tournament.web.match_list import FAULTS, RESULTS, Filter, MatchPage, list_rows
+from arena_tournament.web.policy import REPORT_POLICY
+from arena_tournament.web.reel import reel_of
+from arena_tournament.web.review import BoardReview, Review, game_title
+
+STATIC_FILES = Path(__file__).with_name("static")
+
+
+@dataclass(frozen=True)
+class Pages:
+    links: Links
+    logs: bool = False
+    play: bool = False
+
+    def render(self, template: str, review: Review | None, /, **values: object) -> str:
+        page = _environment().get_template(f"{template}.html")
+        shared = {"links": self.links, "logs": self.logs, "play": self.play, "board": None}
+        return page.render(shared | values, review=review)
+
+    def notice(self, heading: str, message: str, revision: str | None = None) -> str:
+        """With a revision, the page gives way to the right one when the folder changes."""
+        return self.render("notice", None, heading=heading, message=message, revision=revision)
+
+    def leaderboard(self, review: Review, board: str | None = None) -> str:
+        shown = review.board(board) if review.boards or board else None
+        return self.render("leaderboard", review, board=shown)
+
+    def bot(self, review: Review, profile: BotProfile) -> str:
+        board = review.board(profile.board)
+        standings = {row.bot: row for row in board.rated.ratings}
+        return self.render("bot", review, board=board, profile=profile, standings=standings)
+
+    def matches(self, review: Review, board: BoardReview, wanted: Filter, found: MatchPage) -> str:
+        return self.render("matches", review, board=board, wanted=asdict(wanted), found=found)
+
+    def replay(
+        self,
+        review: Review,
+        match: StoredMatch,
+        viewers: Sequence[int | None] = (None,),
+        move: int | None = None,
+    ) -> str:
+        """Opens as the first viewer saw it after so many moves, or else at the first decision."""
+        reels = {viewer: reel_of(match, viewer) for viewer in viewers}
+        moves = match.record.moves
+        if move is None:
+            move = next((n for n, (seat, _) in enumerate(moves) if seat is not None), len(moves))
+        board = next((b for b in review.boards if b.name == match.conditions.board), None)
+        return self.render(
+            "replay",
+            review,
+            board=board,
+            match=match,
+            reels=reels,
+            viewer=viewers[0],
+            position=min(move, len(moves)),
+            rotations=list_rows(board, _other_rotations(board, match)) if board else [],
+        )
+
+
+def _other_rotations(board: BoardReview, match: StoredMatch) -> Iterable[int]:
+    rows = np.flatnonzero(board.outcomes.deal == np.uint64(int(match.deal, 16))).tolist()
+    return [row for row in rows if f"{board.outcomes.match[row]:016x}" != match.id]
+
+
+def _tamed(value: object) -> object:
+    """Marks that reverse the direction of text would garble what follows a name."""
+    return printable(value) if type(value) is str and not value.isprintable() else value
+
+
+def _ordinal(number: int) -> str:
+    suffixes = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{suffixes.get(number % 10, 'th')}"
+
+
+def _counted(number: int, one: str, several: str | None = None) -> str:
+    return f"{number:,} {one if number == 1 else several or one + 's'}"
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("arena_tournament.web"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_tamed,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        counted=_counted,
+        duration=duration_text,
+        game_title=game_title,
+        number="{:,}".format,
+        ordinal=_ordinal,
+        percent=percent_text,
+        script_json=lambda data: Markup(encode(data).replace("<", "\\u003c")),
+    )
+    environment.globals.update(
+        FAULTS=FAULTS, REPORT_POLICY=REPORT_POLICY, RESULTS=RESULTS, charts=charts, query=query
+    )
+    return environment

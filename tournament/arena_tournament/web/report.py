@@ -1,0 +1,79 @@
+"""A league's pages as static files."""
+
+from collections.abc import Iterator
+from itertools import chain, zip_longest
+from pathlib import Path
+
+from arena_tournament.export import match_as_json
+from arena_tournament.web.bot_profile import profile_of
+from arena_tournament.web.data import encode, leaderboard_data, profile_data
+from arena_tournament.web.links import ReportLinks
+from arena_tournament.web.match_list import Filter, MatchPage, find_rows, list_rows, rows_of_deal
+from arena_tournament.web.pages import STATIC_FILES, Pages
+from arena_tournament.web.report_folder import check_replaceable, replace_report
+from arena_tournament.web.review import BoardReview, Review, read_review
+
+_SERVER_ONLY = ("live.js", "play.js")
+
+
+def write_report(folder: Path, out: Path, replays: int, logs: bool) -> Review:
+    """With at most `replays` matches of each board."""
+    check_replaceable(out)
+    review = read_review(folder)
+    replace_report(out, _files(review, replays, logs))
+    return review
+
+
+def choose_replays(board: BoardReview, most: int) -> list[int]:
+    """Places in the outcomes, by whole deals. The bots take turns, best first.
+
+    Each asks for its latest fault, loss and win, then for the ones before those, and so on.
+    """
+    players = board.plan.conditions.players
+    asked = (
+        Filter(fault="any"),
+        Filter(result="loss"),
+        Filter(result="win"),
+        Filter(result="draw"),
+    )
+    wishes = [
+        find_rows(board, Filter(row.bot, None, kind.result, kind.fault))[:most].tolist()
+        for kind in asked
+        for row in board.rated.ratings[:most]
+    ]
+    chosen: dict[int, None] = {}
+    for row in chain.from_iterable(zip_longest(*wishes)):
+        if len(chosen) == most:
+            break
+        if row is not None and row not in chosen:
+            deal = rows_of_deal(board, row) if most - len(chosen) >= players else [row]
+            chosen |= dict.fromkeys(deal)
+    return sorted(chosen, reverse=True)
+
+
+def _files(review: Review, replays: int, logs: bool) -> Iterator[tuple[str, str]]:
+    """Each file's path within the report, and its text."""
+    chosen = {
+        board.name: list_rows(board, choose_replays(board, replays)) for board in review.boards
+    }
+    ids = {match.match for matches in chosen.values() for match in matches}
+    paths = ReportLinks("", ids)
+    pages = Pages(ReportLinks("../", ids), logs)
+    for file in sorted(STATIC_FILES.iterdir()):
+        if file.name not in _SERVER_ONLY:
+            yield paths.static(file.name), file.read_text(encoding="utf-8")
+    yield paths.leaderboard(), Pages(paths, logs).leaderboard(review)
+    yield "leaderboard.json", encode(leaderboard_data(review, logs))
+    for board in review.boards:
+        yield paths.leaderboard(board.name), pages.leaderboard(review, board.name)
+        listed = MatchPage(len(chosen[board.name]), 1, 1, chosen[board.name])
+        yield str(paths.matches(board.name)), pages.matches(review, board, Filter(), listed)
+        for bot in board.bots:
+            profile = profile_of(review, board, bot)
+            page = paths.bot(board.name, bot)
+            yield page, pages.bot(review, profile)
+            yield page.removesuffix("html") + "json", encode(profile_data(profile, logs))
+    for match in map(review.match, sorted(ids)):
+        page = str(paths.match(match.id))
+        yield page, pages.replay(review, match, [None, *range(len(match.bots))])
+        yield page.removesuffix("html") + "json", encode(match_as_json(match))

@@ -1,0 +1,92 @@
+"""The pages of results, and their JSON under /api."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from arena_tournament.errors import ArenaError, InputError
+from arena_tournament.export import match_as_json
+from arena_tournament.store.database import NoResultsError
+from arena_tournament.web.bot_profile import profile_of
+from arena_tournament.web.data import leaderboard_data, profile_data, status_data
+from arena_tournament.web.errors import UnreadableError
+from arena_tournament.web.match_list import Filter, find_page
+from arena_tournament.web.pages import Pages
+from arena_tournament.web.parameters import whole_number
+from arena_tournament.web.reel import reel_of
+from arena_tournament.web.responses import html, json_of, wants_json
+from arena_tournament.web.review import Review
+from arena_tournament.web.review_cache import ReviewCache
+
+
+class ResultRoutes:
+    """Its handlers block, so Starlette runs each on a thread."""
+
+    def __init__(self, reviews: ReviewCache, pages: Pages) -> None:
+        self._reviews, self._pages = reviews, pages
+        self.routes = [
+            Route("/", self._leaderboard),
+            Route("/api/leaderboard", self._leaderboard),
+            Route("/api/status", self._status),
+            Route("/api/matches/{id}/positions", self._positions),
+            *(
+                Route(prefix + path, handler)
+                for prefix in ("", "/api")
+                for path, handler in (
+                    ("/bot", self._bot),
+                    ("/matches", self._matches),
+                    ("/matches/{id}", self._match),
+                )
+            ),
+        ]
+
+    def _review(self) -> Review:
+        try:
+            return self._reviews.current()
+        except ArenaError as error:
+            state = "empty" if isinstance(error, NoResultsError) else "unreadable"
+            raise UnreadableError(state, str(error)) from error
+
+    def _status(self, request: Request) -> Response:
+        try:
+            return json_of(status_data(self._review()))
+        except UnreadableError as error:
+            return json_of({"revision": error.state, "state": error.state, "boards": []})
+
+    def _leaderboard(self, request: Request) -> Response:
+        if wants_json(request):
+            return json_of(leaderboard_data(self._review(), self._pages.logs))
+        board = request.query_params.get("board") or None
+        return html(self._pages.leaderboard(self._review(), board))
+
+    def _bot(self, request: Request) -> Response:
+        review, bot = self._review(), request.query_params.get("name")
+        if not bot:
+            raise InputError("say which bot, as in /bot?name=greedy")
+        board = review.board(request.query_params.get("board") or None, bot)
+        profile = profile_of(review, board, bot)
+        if wants_json(request):
+            return json_of(profile_data(profile, self._pages.logs))
+        return html(self._pages.bot(review, profile))
+
+    def _matches(self, request: Request) -> Response:
+        review, asked = self._review(), request.query_params
+        wanted = Filter(*(asked.get(key) or None for key in ("bot", "opponent", "result", "fault")))
+        board = review.board(asked.get("board") or None, wanted.bot)
+        found = find_page(board, wanted, whole_number(asked, "page") or 1)
+        if wants_json(request):
+            return json_of(found)
+        return html(self._pages.matches(review, board, wanted, found))
+
+    def _match(self, request: Request) -> Response:
+        review, asked = self._review(), request.query_params
+        match = review.match(request.path_params["id"])
+        if wants_json(request):
+            return json_of(match_as_json(match))
+        last = len(match.record.moves)
+        move = last if asked.get("move") == "last" else whole_number(asked, "move")
+        return html(self._pages.replay(review, match, [whole_number(asked, "seat")], move))
+
+    def _positions(self, request: Request) -> Response:
+        match = self._review().match(request.path_params["id"])
+        return json_of(reel_of(match, whole_number(request.query_params, "seat")))

@@ -1,0 +1,78 @@
+"""Serves a results folder."""
+
+import socket
+from collections.abc import Sequence
+from ipaddress import ip_address
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import uvicorn
+
+from arena_tournament.errors import ArenaError, InputError
+from arena_tournament.store.reader import Results
+from arena_tournament.terminal import notify
+from arena_tournament.web.app import make_app
+from arena_tournament.web.play.parlour import Parlour
+
+_LAST_REQUESTS_TIME = 2
+
+
+def serve(
+    folder: Path, listen: str, allowed_hosts: Sequence[str], logs: bool | None, play: bool | None
+) -> None:
+    """Until interrupted. Left as None, `logs` and `play` are on only for this machine's own use."""
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder; `tournament run` makes a folder of results")
+    host, port = _host_and_port(listen, "--listen")
+    if port is None:
+        raise InputError(f"--listen needs HOST:PORT, such as 127.0.0.1:8000, not {listen!r}")
+    names = [_host_and_port(name, "--allow-host")[0] for name in allowed_hosts]
+    with _listener(host, port) as listener:
+        bound, port = listener.getsockname()[:2]
+        address = ip_address(bound)
+        # Another name for a server on loopback means that a proxy lets other machines in.
+        private = address.is_loopback and not names
+        logs, play = (private if choice is None else choice for choice in (logs, play))
+        hosts = [host, *names, *([] if address.is_loopback else [socket.gethostname()])]
+        app = make_app(folder, logs=logs, parlour=Parlour() if play else None, hosts=hosts)
+        try:
+            Results(folder).close()
+        except ArenaError as error:
+            notify(f"warning: {error}")
+        if not private:
+            switches = f"Logs are {'on' if logs else 'off'} and play is {'on' if play else 'off'}"
+            notify(f"Whoever can reach this server can read the results. {switches}.")
+        shown = socket.gethostname() if address.is_unspecified else host
+        notify(f"Serving {folder}. Press Ctrl+C to stop.")
+        print(f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/", flush=True)
+        config = uvicorn.Config(
+            app,
+            loop="asyncio",
+            ws="none",
+            log_level="warning",
+            server_header=False,
+            timeout_graceful_shutdown=_LAST_REQUESTS_TIME,
+        )
+        uvicorn.Server(config).run([listener])
+
+
+def _host_and_port(text: str, option: str) -> tuple[str, int | None]:
+    try:
+        parts = urlsplit(f"//{text}")
+        if parts.hostname and parts.netloc == text and "@" not in text:
+            return parts.hostname, parts.port
+    except ValueError:
+        pass
+    example = "HOST:PORT, such as 127.0.0.1:8000" if option == "--listen" else "a host's name"
+    raise InputError(f"{option} needs {example}, not {text!r}")
+
+
+def _listener(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except (OSError, TypeError) as error:
+        reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise ArenaError(
+            f"cannot listen on {host}:{port}: {reason}. Choose another address with --listen."
+        ) from error

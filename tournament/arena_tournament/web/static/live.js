@@ -1,0 +1,58 @@
+// Keeps a page up to date while a league runs, without losing the reader's place in it.
+"use strict";
+{
+  const PAUSE = 1500;
+  const main = document.querySelector("main");
+  const offline = document.getElementById("offline");
+
+  const rowTops = () =>
+    new Map([...main.querySelectorAll("tr[data-bot]")].map((row) => [row.dataset.bot, [row, row.offsetTop]]));
+
+  const slideRows = (before) => {
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    for (const [bot, [row, top]] of rowTops()) {
+      const shift = (before.get(bot)?.[1] ?? top) - top;
+      if (shift) row.animate({ translate: [`0 ${shift}px`, "0 0"] }, { duration: 700, easing: "ease-in-out" });
+    }
+  };
+
+  const FOCUSABLE = "a, button, summary";
+  const identity = (element) => element.getAttribute("href") ?? element.textContent;
+
+  const replace = (fresh) => {
+    const all = (selector) => [...main.querySelectorAll(selector)];
+    const tops = rowTops();
+    const scrolled = all(".scroll").map((box) => box.scrollLeft);
+    const opened = all("details[open]").map((details) => details.id);
+    const focused = main.contains(document.activeElement) && identity(document.activeElement);
+    const twins = () => all(FOCUSABLE).filter((element) => identity(element) === focused);
+    const twin = twins().indexOf(document.activeElement);
+
+    main.replaceChildren(...fresh.querySelector("main").childNodes);
+    main.dataset.revision = fresh.querySelector("main").dataset.revision ?? "";
+    document.querySelector(".masthead").replaceWith(fresh.querySelector(".masthead"));
+    document.title = fresh.title;
+    document.dispatchEvent(new Event("arena:updated"));
+
+    all(".scroll").forEach((box, place) => (box.scrollLeft = scrolled[place] ?? 0));
+    for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
+    twins()[twin]?.focus({ preventScroll: true });
+    slideRows(tops);
+  };
+
+  const refresh = async () => {
+    const status = await (await fetch("/api/status")).json();
+    if (status.revision === main.dataset.revision || !getSelection().isCollapsed) return;
+    if (main.querySelector(".notice")) return location.reload();
+    const page = await (await fetch(location.href)).text();
+    replace(new DOMParser().parseFromString(page, "text/html"));
+  };
+
+  const watch = async () => {
+    if (!document.hidden) {
+      offline.hidden = await refresh().then(() => true, () => false);
+    }
+    setTimeout(watch, PAUSE);
+  };
+  setTimeout(watch, PAUSE);
+}

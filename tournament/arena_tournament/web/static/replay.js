@@ -1,0 +1,139 @@
+// Steps through a match. A reel holds all its positions as one viewer saw them.
+"use strict";
+{
+  const stage = document.querySelector(".stage");
+  const slider = document.getElementById("position");
+  const autoplay = document.getElementById("autoplay");
+  const pace = document.getElementById("pace");
+  const viewers = [...document.querySelectorAll("[data-viewer]")];
+  const last = Number(slider.max);
+  const reels = new Map();
+
+  const asked = new URLSearchParams(location.search);
+  const bounded = (move) => Math.max(0, Math.min(last, move));
+  let position = Number(slider.value);
+  if (asked.get("move") === "last") position = last;
+  else if (/^\d+$/.test(asked.get("move"))) position = bounded(Number(asked.get("move")));
+  let viewer = viewers.some((link) => link.dataset.viewer === asked.get("seat")) ? asked.get("seat") : "";
+  let reel, timer, addressTimer;
+
+  const address = (move, seat) => `?move=${move}${seat && `&seat=${seat}`}`;
+
+  // A report has its reels in the page, because a page on disk may not fetch.
+  const load = async (seat) => {
+    const embedded = document.getElementById(`reel-${seat}`);
+    if (embedded) return JSON.parse(embedded.textContent);
+    const response = await fetch(stage.dataset.reels + (seat && `?seat=${seat}`));
+    if (!response.ok) throw new Error((await response.json()).error);
+    return response.json();
+  };
+
+  const listMoves = () => {
+    const items = reel.entries.map((entry) => {
+      const item = table.entry("a", entry.seat === null ? null : reel.names[entry.seat], entry.words);
+      if (entry.fault) item.className = "fault";
+      item.firstChild.href = address(entry.position, viewer);
+      item.firstChild.dataset.position = entry.position;
+      item.firstChild.tabIndex = -1;
+      return item;
+    });
+    table.moves.replaceChildren(...items);
+  };
+
+  const render = () => {
+    if (!reel) return;
+    table.show(reel.positions[position].map((line) => reel.lines[line]).join("\n"));
+    const line = [...table.moves.querySelectorAll(`[data-position="${position}"]`)].pop();
+    table.mark(line);
+    const caption = line ? [...line.cloneNode(true).childNodes] : ["Before the first move"];
+    document.querySelector(".caption").replaceChildren(...caption);
+    slider.value = position;
+    document.getElementById("counter").value = `${position} / ${last}`;
+    for (const link of viewers) {
+      link.href = address(position, link.dataset.viewer);
+      if (link.dataset.viewer === viewer) link.setAttribute("aria-current", "true");
+      else link.removeAttribute("aria-current");
+    }
+  };
+
+  // Browsers refuse a page that rewrites its address many times a second, as a held key would.
+  const keepAddress = () => {
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(() => history.replaceState(null, "", address(position, viewer)), 120);
+  };
+
+  const go = (move) => {
+    position = bounded(move);
+    render();
+    keepAddress();
+  };
+
+  const watchAs = async (seat) => {
+    viewer = seat;
+    try {
+      if (!reels.has(seat)) reels.set(seat, await load(seat));
+    } catch (error) {
+      document.querySelector(".caption").textContent = `The moves could not be loaded: ${error.message}`;
+      return;
+    }
+    if (viewer !== seat) return;
+    reel = reels.get(seat);
+    listMoves();
+    render();
+    stage.removeAttribute("aria-busy");
+  };
+
+  const setPlaying = (playing) => {
+    clearTimeout(timer);
+    autoplay.setAttribute("aria-pressed", playing);
+    if (!playing) return;
+    timer = setTimeout(() => {
+      go(position + 1);
+      setPlaying(position < last);
+    }, Number(pace.value));
+  };
+
+  const jump = (move) => {
+    setPlaying(false);
+    go(move);
+  };
+
+  const switchTo = (link) => {
+    watchAs(link.dataset.viewer);
+    keepAddress();
+  };
+
+  const commands = {
+    first: () => jump(0),
+    back: () => jump(position - 1),
+    forward: () => jump(position + 1),
+    last: () => jump(last),
+    autoplay: () => {
+      const playing = autoplay.getAttribute("aria-pressed") === "false";
+      if (playing && position === last) go(0);
+      setPlaying(playing);
+    },
+    viewer: () => {
+      const now = viewers.findIndex((link) => link.dataset.viewer === viewer);
+      switchTo(viewers[(now + 1) % viewers.length]);
+    },
+  };
+  const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", " ": "autoplay", v: "viewer" };
+
+  document.addEventListener("click", (event) => {
+    const target = event.target.closest("[data-command], [data-position], [data-viewer]");
+    if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    if (target.dataset.command) commands[target.dataset.command]();
+    else if (target.dataset.position) jump(Number(target.dataset.position));
+    else switchTo(target);
+  });
+  document.addEventListener("keydown", (event) => {
+    const taken = event.target.matches(event.key === " " ? "button, select, summary" : "select");
+    if (taken || !(event.key in KEYS) || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    commands[KEYS[event.key]]();
+  });
+  slider.addEventListener("input", () => jump(Number(slider.value)));
+  watchAs(viewer);
+}
