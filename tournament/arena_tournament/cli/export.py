@@ -5,8 +5,10 @@ from typing import Annotated
 
 import typer
 
+from arena_tournament.errors import InputError
 from arena_tournament.export import write_csv, write_jsonl
 from arena_tournament.store.reader import Results
+from arena_tournament.terminal import notify
 
 
 class ExportFormat(StrEnum):
@@ -23,10 +25,32 @@ def export(
         bool,
         typer.Option("--outdated", help="Also the matches of earlier versions and conditions."),
     ] = False,
+    bot: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this bot's matches.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER",
+            help="With --bot: write a results folder for its author, with its log and no key.",
+        ),
+    ] = None,
 ) -> None:
     """Write the matches that count for the leaderboards to standard output."""
+    if out is not None and bot is None:
+        raise InputError("--out makes one bot's folder, so it needs --bot; to save a file, use >")
+    if out is not None and (outdated or format is ExportFormat.CSV):
+        raise InputError("--out makes a results folder, which takes no --format or --outdated")
     with Results(folder) as results:
-        matches = results.matches(outdated=outdated)
+        if bot is not None:
+            from arena_tournament.store.extract import entered_name, extract_bot
+
+            if out is not None:
+                notify(f"Wrote {extract_bot(results, bot, out):,} matches of {bot} to {out}")
+                return
+            # A bot that has left the league still has outdated matches.
+            bot = bot if outdated and results.versions(bot) else entered_name(results, bot)
+        matches = results.matches(outdated=outdated, bot=bot)
         if format is ExportFormat.CSV:
             write_csv(matches, sys.stdout)
         else:

@@ -73,6 +73,19 @@ def read_boards(
     return boards
 
 
+def board_of(section: BoardSection) -> Board:
+    """The board without its bots."""
+    return Board(
+        name=section.name or section.game,
+        game=section.game,
+        bots=(),
+        players=_players(section),
+        deals=section.deals,
+        options=section.options,
+        tables=section.tables,
+    )
+
+
 def _is_entered(name: str, entries: Mapping[str, Entry], document: Document, place: Place) -> bool:
     if name not in entries:
         document.complain(place, f"no bot is called {quoted(name)}{suggestion(name, entries)}")
@@ -95,14 +108,9 @@ def _board(
         if _is_entered(name, entries, document, at) and name not in bots:
             document.complain(at, f"{quoted(name)} does not play on this board")
     anchors = (section.anchor or league_anchor or {}).items()
-    return Board(
-        name=section.name or section.game,
-        game=section.game,
+    return replace(
+        board_of(section),
         bots=bots,
-        players=_players(section),
-        deals=section.deals,
-        options=section.options,
-        tables=section.tables,
         gauntlet=tuple(section.gauntlet),
         anchor=next((anchor for anchor in anchors if anchor[0] in bots), None),
     )

@@ -18,10 +18,7 @@ MOST_BYTES = 2**20
 
 def read_league(path: Path) -> League:
     """The league, with its bots found and read. An InputError names each problem's line and key."""
-    if not os.path.exists(path):
-        raise InputError(f"the league file {missing_path(Path(), str(path))}")
-    document = Document(path, str(path), MOST_BYTES)
-    section = validated(document, LeagueSection)
+    document, section = open_league(path)
     check_games(section.games, document)
     games = list(dict.fromkeys(board.game for board in section.games))
     entries = read_entries(section.bots, games, path.parent, document)
@@ -33,14 +30,21 @@ def read_league(path: Path) -> League:
         name=section.name or repaired_name(path.stem),
         boards=boards,
         entries=entries,
-        settings=_settings(section),
+        settings=settings_of(section),
         # Whoever writes `seed: none` wants secret deals, not those of a seed that all can guess.
         seed=None if (section.seed or "none").lower() in ("none", "false") else section.seed,
         path=path.absolute(),
     )
 
 
-def _settings(section: LeagueSection) -> Settings:
+def open_league(path: Path) -> tuple[Document, LeagueSection]:
+    if not os.path.exists(path):
+        raise InputError(f"the league file {missing_path(Path(), str(path))}")
+    document = Document(path, str(path), MOST_BYTES)
+    return document, validated(document, LeagueSection)
+
+
+def settings_of(section: LeagueSection) -> Settings:
     given = {
         field.name: getattr(section, field.name)
         for field in fields(Settings)

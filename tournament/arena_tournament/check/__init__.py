@@ -1,0 +1,1 @@
+"""Takes one bot step by step through all that a league will ask of it."""

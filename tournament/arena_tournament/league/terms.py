@@ -1,0 +1,55 @@
+"""A league's terms of play without its entries, which are rarely on a bot author's machine."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from arena_tournament.errors import InputError
+from arena_tournament.league import patterns
+from arena_tournament.league.boards import board_of, check_games
+from arena_tournament.league.bot_file import read_bot
+from arena_tournament.league.entries import MOST_BOTS
+from arena_tournament.league.grants import read_grants
+from arena_tournament.league.league_file import open_league, settings_of
+from arena_tournament.league.model import Board, Entry, Grants, Settings
+from arena_tournament.league.paths import existing_path
+from arena_tournament.league.schema import EntrySection
+
+
+class Terms(NamedTuple):
+    settings: Settings
+    #: They have no bots.
+    boards: tuple[Board, ...]
+    #: What the league gives the bot that was asked about.
+    grants: Grants
+
+
+def read_terms(path: Path, bot: Entry | None = None) -> Terms:
+    """`bot` has grants if one of the league's entries leads to its files."""
+    document, league = open_league(path)
+    check_games(league.games, document)
+    grants = Grants()
+    # An entry of its own comes before a pattern.
+    for index, section in sorted(
+        enumerate(league.bots), key=lambda item: patterns.is_pattern(item[1].path or "")
+    ):
+        if bot is not None and _leads_to(section, path.parent, bot):
+            grants = read_grants(section, path.parent, document, ("bots", index))
+            break
+    document.raise_problems()
+    return Terms(settings_of(league), tuple(map(board_of, league.games)), grants)
+
+
+def _leads_to(section: EntrySection, base: Path, bot: Entry) -> bool:
+    if section.path is None or bot.program is None:
+        return False
+    if path := existing_path(base, section.path):
+        try:
+            return read_bot(path).program == bot.program
+        except InputError:
+            return False
+    folder = bot.program.folder
+    return patterns.is_pattern(section.path) and any(
+        patterns.read_found(found).program == bot.program
+        for found in patterns.find_bots(base, section.path, MOST_BOTS)
+        if folder in (found.path, found.path.parent)
+    )
