@@ -58,7 +58,9 @@ class Backlog:
     def observe(
         self, table: Table, matches: int, seconds: float, thinking: Sequence[float]
     ) -> None:
-        overhead = max(0.0, seconds - sum(thinking)) / len(table)
+        # The referee's own work is never much more than the exchanges. Anything beyond went into
+        # starting processes, which a smaller block would not save.
+        overhead = min(max(0.0, seconds - sum(thinking)), 2 * sum(thinking)) / len(table)
         for name, own in zip(table, thinking, strict=True):
             self._seconds[name] = (self._seconds[name] + 3 * (own + overhead) / matches) / 4
 

@@ -1,0 +1,59 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+GENERATOR := .venv-proto/installed
+
+.PHONY: run test lint proto check-proto bench ladder soak simulate constraints
+
+run: $(INSTALLED)
+	$(BIN)/tournament run league.yaml
+
+test: $(INSTALLED)
+	$(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+proto: $(GENERATOR)
+	proto/generate.sh
+
+check-proto: proto
+	cd proto && ../.venv-proto/bin/buf lint
+	@test -z "$$(git status --porcelain -- '*_pb2*')" || \
+		{ echo "The generated code is not current: commit what 'make proto' wrote."; exit 1; }
+
+# The peers are optional: make bench FASTCHESS=path/to/fastchess KAGGLE_PYTHON=path/to/python
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks $(if $(FASTCHESS),--fastchess $(FASTCHESS)) \
+		$(if $(KAGGLE_PYTHON),--kaggle-python $(KAGGLE_PYTHON)) $(PARTS)
+
+ladder: $(INSTALLED)
+	$(BIN)/tournament run benchmarks/ladder.yaml
+
+soak: $(INSTALLED)
+	$(BIN)/python -m benchmarks.kills
+
+simulate: $(INSTALLED)
+	$(BIN)/python -m benchmarks.coverage
+	$(BIN)/python -m benchmarks.error_rates
+
+# Moves every pin to the newest version that pyproject.toml allows.
+constraints:
+	rm -rf .venv
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip freeze --exclude-editable > constraints.txt
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+$(GENERATOR): proto/requirements.txt
+	$(PYTHON) -m venv .venv-proto
+	.venv-proto/bin/pip install --quiet --requirement proto/requirements.txt
+	touch $@
