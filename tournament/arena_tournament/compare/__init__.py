@@ -1,0 +1,1 @@
+"""`tournament compare`: two bots play until the sequential test tells whether one is stronger."""
