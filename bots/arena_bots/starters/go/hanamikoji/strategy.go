@@ -30,10 +30,11 @@ func value(observation *game.Observation, action *game.Action) int {
 	return -total
 }
 
-// worth is the charm of a card's geisha, until one side has more than half of her cards.
+// worth is the charm of a card's geisha, unless we lead there or can no longer catch up.
 func worth(observation *game.Observation, card uint32) int {
 	charm := observation.Charm[card]
-	if 2*max(observation.Placed[card], observation.OpponentPlaced[card]) > charm {
+	ours, theirs := observation.Placed[card], observation.OpponentPlaced[card]
+	if ours > theirs || 2*theirs > charm {
 		return 0
 	}
 	return int(charm)

@@ -16,9 +16,9 @@ def value(view: View, action: Action) -> int:
 
 
 def worth(view: View, card: int) -> int:
-    """A card is worth its geisha's charm, until one side has more than half of her cards."""
-    most = max(view.placed[card], view.opponent_placed[card])
-    return 0 if 2 * most > CHARM[card] else CHARM[card]
+    """A card is worth its geisha's charm, unless we lead there or can no longer catch up."""
+    ours, theirs = view.placed[card], view.opponent_placed[card]
+    return 0 if ours > theirs or 2 * theirs > CHARM[card] else CHARM[card]
 
 
 if __name__ == "__main__":

@@ -2,15 +2,14 @@
 
 #include "strategy.h"
 
-#include <algorithm>
-
 namespace {
 
-// A card is worth its geisha's charm, until one side has more than half of her cards.
+// A card is worth its geisha's charm, unless we lead there or can no longer catch up.
 int worth(const game::Observation& observation, int card) {
-  int most = std::max(observation.placed(card), observation.opponent_placed(card));
+  int ours = observation.placed(card);
+  int theirs = observation.opponent_placed(card);
   int charm = observation.charm(card);
-  return 2 * most > charm ? 0 : charm;
+  return ours > theirs || 2 * theirs > charm ? 0 : charm;
 }
 
 // Keeps the cards that are worth most, and parts with those that are worth least.

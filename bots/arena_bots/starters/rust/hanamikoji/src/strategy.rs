@@ -17,9 +17,9 @@ fn value(observation: &Observation, action: &Action) -> i32 {
     }
 }
 
-/// A card is worth its geisha's charm, until one side has more than half of her cards.
+/// A card is worth its geisha's charm, unless we lead there or can no longer catch up.
 fn worth(observation: &Observation, card: usize) -> i32 {
-    let most = observation.placed[card].max(observation.opponent_placed[card]);
+    let (ours, theirs) = (observation.placed[card], observation.opponent_placed[card]);
     let charm = observation.charm[card];
-    if 2 * most > charm { 0 } else { charm as i32 }
+    if ours > theirs || 2 * theirs > charm { 0 } else { charm as i32 }
 }

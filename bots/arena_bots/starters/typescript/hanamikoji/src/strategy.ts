@@ -15,7 +15,8 @@ function value(observation: Observation, { kind, cards }: Action): number {
   return kind === Kind.KIND_SECRET || kind === Kind.KIND_TAKE ? total : -total;
 }
 
-/** A card is worth its geisha's charm, until one side has more than half of her cards. */
+/** A card is worth its geisha's charm, unless we lead there or can no longer catch up. */
 function worth({ charm, placed, opponentPlaced }: Observation, card: number): number {
-  return 2 * Math.max(placed[card], opponentPlaced[card]) > charm[card] ? 0 : charm[card];
+  const [ours, theirs] = [placed[card], opponentPlaced[card]];
+  return ours > theirs || 2 * theirs > charm[card] ? 0 : charm[card];
 }

@@ -29,10 +29,11 @@ final class Strategy {
     };
   }
 
-  /** A card is worth its geisha's charm, until one side has more than half of her cards. */
+  /** A card is worth its geisha's charm, unless we lead there or can no longer catch up. */
   private static int worth(Observation observation, int card) {
-    int most = Math.max(observation.getPlaced(card), observation.getOpponentPlaced(card));
+    int ours = observation.getPlaced(card);
+    int theirs = observation.getOpponentPlaced(card);
     int charm = observation.getCharm(card);
-    return 2 * most > charm ? 0 : charm;
+    return ours > theirs || 2 * theirs > charm ? 0 : charm;
   }
 }
