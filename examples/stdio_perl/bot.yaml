@@ -1,0 +1,4 @@
+games: [hanamikoji]
+protocol: stdio
+command: perl bot.pl
+include: [bot.pl]

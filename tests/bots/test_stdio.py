@@ -1,0 +1,117 @@
+import json
+import sys
+import textwrap
+from contextlib import contextmanager
+
+import pytest
+from google.protobuf.json_format import ParseDict
+
+from arena_bots import Turn
+from arena_bots.stdio import turn_line
+from arena_games.registry import game_class
+from support.scripted_referee import PATIENCE, client, random_turns, scripted_referee
+
+TURNS = [turn for turn in random_turns("hanamikoji", 40) if turn.action_count > 2][:8]
+#: What the programs below answer. It differs from turn to turn, so that a slip of one shows.
+ANSWERS = [turn.seed % turn.action_count for turn in TURNS]
+BRIDGE = [sys.executable, "-m", "arena_bots.stdio"]
+
+
+@contextmanager
+def bridged(before_answering="pass", at_start="pass"):
+    program = textwrap.dedent(f"""
+        import json, os, sys, time
+        {at_start}
+        for line in sys.stdin:
+            turn = json.loads(line)
+            answer = str(turn["seed"] % turn["action_count"])
+            if turn["seed"] == {TURNS[1].seed}:
+                {before_answering}
+            os.write(1, answer.encode() + b"\\r\\n")
+    """)
+    command = [*BRIDGE, sys.executable, "-Su", "-c", program]
+    with scripted_referee() as referee, client(command, ARENA_ADDRESS=referee.address) as bridge:
+        yield referee, bridge
+
+
+@pytest.mark.parametrize(("game", "players"), [("hanamikoji", 2), ("three_little_pigs", 3)])
+def test_a_line_holds_the_whole_decision(game, players):
+    rules = game_class(game)(players)
+    schema = rules.codec.schema
+    for message in random_turns(game, 40, players):
+        line = turn_line(Turn(message))
+        assert line.index(b"\n") == len(line) - 1
+        fields = json.loads(line)
+        decision = {name: fields[name] for name in ("observation", "legal_actions")}
+        sent = schema.Decision.FromString(message.decision.value)
+        assert ParseDict(decision, schema.Decision()) == sent
+        assert tuple(map(rules.parse_action, fields["action_texts"])) == Turn(message).legal_actions
+        # A zero is written out, although protobuf's JSON would leave it out.
+        assert fields["seat"] == fields["observation"]["seat"] == message.seat
+
+
+def test_answers_singly_and_in_batches_and_exits_with_the_stream():
+    with bridged() as (referee, bridge):
+        referee.hello()
+        assert referee.ask(TURNS[:1]) + referee.ask(TURNS[1:]) == ANSWERS
+        referee.end_stream()
+        assert bridge.wait(PATIENCE) == 0
+
+
+@pytest.mark.parametrize(
+    ("mistake", "quote"),
+    [
+        ("print('thinking...')", "'thinking...'"),
+        ("print('thinking...'); print('still')", "'thinking...'"),
+        ("print('thinking...'); time.sleep(2)", "'thinking...'"),
+        ("print()", "''"),
+        ("answer = 'secret 0'", "'secret 0'"),
+        ("answer = '-1'", "'-1'"),
+        ("answer += '\\ndone'", "done"),
+        ("answer = '1\\n' + answer", "'1\\n"),
+        ("os.write(1, b'\\xff' * 200_000 + b'\\n')", "\ufffd"),
+    ],
+)
+def test_a_stray_line_is_quoted_and_costs_one_turn(mistake, quote):
+    with bridged(mistake) as (referee, _):
+        referee.hello()
+        first, error, *later = referee.ask(TURNS)
+        assert quote in error
+        assert "standard error" in error
+        assert [first, *later] == ANSWERS[:1] + ANSWERS[2:]
+
+
+def test_an_index_out_of_range_is_left_to_the_referee():
+    with bridged("answer = '999'") as (referee, _):
+        referee.hello()
+        assert referee.ask(TURNS[:3]) == [ANSWERS[0], 999, ANSWERS[2]]
+
+
+def test_hello_waits_for_start_up_whose_output_is_only_logged(tmp_path):
+    loaded = tmp_path / "loaded"
+    start = f"print('Loading'); time.sleep(0.5); open({str(loaded)!r}, 'w').close()"
+    with bridged(at_start=start) as (referee, bridge):
+        referee.hello()
+        assert loaded.exists()
+        assert referee.ask(TURNS) == ANSWERS
+        referee.end_stream()
+        assert "'Loading'" in bridge.communicate(timeout=PATIENCE)[0]
+
+
+@pytest.mark.parametrize(
+    ("death", "status"), [("os._exit(7)", 7), ("os.kill(os.getpid(), 9)", 137)]
+)
+def test_the_bridge_exits_as_the_program_does(death, status):
+    with bridged(death) as (referee, bridge):
+        referee.hello()
+        referee.send(TURNS)
+        assert bridge.wait(PATIENCE) == status
+
+
+def test_a_program_that_does_not_start_is_named():
+    with client([*BRIDGE, "./no-such-bot"]) as bridge:
+        output = bridge.communicate(timeout=PATIENCE)[0]
+    assert (bridge.returncode, output) == (
+        1,
+        "Cannot run ./no-such-bot: No such file or directory\n",
+    )
