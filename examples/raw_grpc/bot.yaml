@@ -1,0 +1,3 @@
+games: [hanamikoji]
+command: python bot.py
+include: [bot.py]
