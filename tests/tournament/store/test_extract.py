@@ -2,6 +2,7 @@ import json
 import random
 
 import pytest
+from starlette.testclient import TestClient
 
 from arena_games.record import FaultKind
 from arena_tournament.errors import InputError
@@ -9,6 +10,7 @@ from arena_tournament.store.extract import extract_bot
 from arena_tournament.store.logs import append_log, log_path
 from arena_tournament.store.model import Withdrawal
 from arena_tournament.store.reader import Results
+from arena_tournament.web.app import make_app
 from support.command import tournament
 from support.stores import conditions_for, make_store
 
@@ -73,6 +75,9 @@ def test_the_other_commands_open_it(extract):
     with Results(extract) as results:
         match = next(results.matches())
     assert OWN in tournament("replay", extract, match.id).stdout
+    browser = TestClient(make_app(extract, logs=True, parlour=None), base_url="http://localhost")
+    for page in ("/", f"/matches/{match.id}"):
+        assert OWN in browser.get(page).raise_for_status().text
 
 
 def test_without_a_folder_the_bots_matches_are_printed(league):
