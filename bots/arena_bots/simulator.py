@@ -13,10 +13,12 @@ _SMALL_RANGE = 1 << 32
 
 
 class _QuickLuck(Random):
-    """The standard `randrange` would take a third of a random playout's time."""
+    """The standard `randrange` is slow, and every card dealt and die rolled calls it."""
 
-    def randrange(self, stop: int, /) -> int:  # type: ignore[override]
-        return int(self.random() * stop) if stop < _SMALL_RANGE else super().randrange(stop)
+    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+        if stop is None and 0 < start < _SMALL_RANGE:
+            return int(self.random() * start)
+        return super().randrange(start, stop, step)
 
 
 class Simulator:

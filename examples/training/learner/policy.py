@@ -1,0 +1,57 @@
+"""A small network for Hanamikoji, in numpy alone. Both training and the bot use it."""
+
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena_bots.training import encoding_for
+
+Floats = NDArray[np.float32]
+
+ENCODING = encoding_for("hanamikoji")
+WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
+_KINDS = ("secret", "discard", "gift", "compete", "take")
+
+
+def _traits(action_name: str) -> Floats:
+    """For the action's kind: how many cards of each geisha, and which come two together."""
+    kind, cards = action_name.split()
+    traits = np.zeros((len(_KINDS), 2, 7), np.float32)
+    for geisha in range(7):
+        traits[_KINDS.index(kind), :, geisha] = cards.count(str(geisha)), f"{geisha}" * 2 in cards
+    return traits.ravel()
+
+
+#: The network scores traits, not actions, so what it learns of one gift carries over to others.
+TRAITS = np.array([_traits(name) for name in ENCODING.action_names])
+
+
+class Policy(NamedTuple):
+    hidden_weights: Floats
+    hidden_bias: Floats
+    trait_weights: Floats
+    trait_bias: Floats
+
+    @classmethod
+    def untrained(cls, rng: np.random.Generator, width: int = 128) -> Self:
+        inputs, traits = len(ENCODING.high), TRAITS.shape[1]
+        return cls(
+            rng.standard_normal((inputs, width), np.float32) * inputs**-0.5,
+            np.zeros(width, np.float32),
+            np.zeros((width, traits), np.float32),
+            np.zeros(traits, np.float32),
+        )
+
+    @classmethod
+    def load(cls, path: Path = WEIGHTS_FILE) -> Self:
+        with np.load(path) as arrays:
+            return cls(**arrays)
+
+    def hidden(self, observations: Floats) -> Floats:
+        return np.maximum(observations @ self.hidden_weights + self.hidden_bias, 0)
+
+    def logits(self, observations: Floats, masks: NDArray[np.int8]) -> Floats:
+        scores = (self.hidden(observations) @ self.trait_weights + self.trait_bias) @ TRAITS.T
+        return np.where(masks, scores, -np.inf)
