@@ -60,14 +60,12 @@ HARD = (
     Scenario("lopsided: 1,200 Elo, 4 players", 6, 4, 12, spread=1200),
     Scenario("lopsided: two bots, 600 Elo", 2, 2, 100, spread=600),
     Scenario("lopsided: 2,000 Elo, 3 players", 8, 3, 10, spread=2000),
+    Scenario("nearly a sweep: two bots, 900 Elo, 50 matches", 2, 2, 25, spread=900),
+    Scenario("nearly a sweep: 3 bots, 1,400 Elo, 20 matches a table", 3, 2, 10, spread=1400),
     Scenario("sparse: a ring of 12 bots", 12, 2, 20, tables=12),
     Scenario("tiny: 3 deals a table", 4, 2, 3),
     Scenario("tiny: one table of 5, 10 deals", 5, 5, 10, seat_luck=0.85),
 )
-
-
-#: Half an upset is expected in all. No interval with equal sides suits that; it is marked instead.
-NEAR_SWEEP = Scenario("nearly a sweep: two bots, 800 Elo, 50 matches", 2, 2, 25, spread=800)
 
 
 class Coverage(NamedTuple):
@@ -125,7 +123,7 @@ def main() -> None:
     parser.add_argument("--leagues", type=int, default=2000)
     leagues = parser.parse_args().leagues
     print("| League | Ratings covered | Gaps covered |\n|---|--:|--:|")
-    for scenario in (*ORDINARY, *HARD, NEAR_SWEEP):
+    for scenario in ORDINARY + HARD:
         coverage = measure_coverage(scenario, leagues)
         print(f"| {scenario.name} | {coverage.ratings:.1%} | {coverage.gaps:.1%} |", flush=True)
 

@@ -141,7 +141,7 @@ def test_pools_bounds_and_single_deals_are_labelled():
     leaderboard = of_duels("abcdef", duels)
     assert [row.place for row in leaderboard.boards[0].ratings] == [1, 2, 1, 1, 1, 2]
     table = as_table(leaderboard)
-    for label in ("Pool 3 of 3", "never met", "≥1595", "≤1405", "single deal", "lost: a, b."):
+    for label in ("Pool 3 of 3", "never met", "≥1595", "≤1405", "single deal"):
         assert label in table
 
 

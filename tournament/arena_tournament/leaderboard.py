@@ -12,8 +12,6 @@ from arena_tournament.ratings.matches import Floats, Integers, Matches
 from arena_tournament.store.model import BoardPlan, Withdrawal
 from arena_tournament.store.reader import Results
 
-_FEW_UPSETS = 4
-
 
 @dataclass(frozen=True)
 class Standing:
@@ -89,14 +87,6 @@ class RatedBoard:
         for standing in self.ratings:
             pools.setdefault(standing.pool, []).append(standing)
         return list(pools.values())
-
-    @property
-    def near_sweeps(self) -> list[str]:
-        """Bots whose rating rests on so few upsets that its interval is short on the far side."""
-        won, lost = self.cross_table.points.sum(axis=1), self.cross_table.points.sum(axis=0)
-        upsets = np.minimum(won, lost)
-        few = (upsets > 0) & (upsets <= _FEW_UPSETS) & (upsets <= (won + lost) / 10)
-        return [self.ratings[row].bot for row in np.flatnonzero(few)]
 
     @property
     def seat_win_shares(self) -> tuple[float, ...]:

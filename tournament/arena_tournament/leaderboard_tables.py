@@ -136,11 +136,6 @@ def _notes(board: RatedBoard) -> Iterator[str]:
             "A rating with ≥ or ≤ is only a bound: the bot, alone or in a group, won or lost every "
             "match against the rest."
         )
-    if board.near_sweeps:
-        yield (
-            f"Nearly a sweep, won or lost: {', '.join(board.near_sweeps)}. The true rating may lie "
-            "further from the rest than the interval says."
-        )
     if any(standing.error is None for standing in board.ratings):
         yield "A bot that played a single deal has no interval."
     for standing in board.ratings:

@@ -60,6 +60,18 @@ def test_the_prior_is_one_draw_in_a_duel():
     assert rate(["ab"] * 10, anchor=("b", 0))["a"].elo == pytest.approx(400 * math.log10(21))
 
 
+@pytest.mark.parametrize("matches", [6, 7, 13, 15, 20, 100])
+def test_exact_coverage_of_lopsided_duels(matches):
+    """Over every number of losses that can occur, with a sweep taken as the bound that it is."""
+    losses = np.arange(min(matches, 15) + 1)
+    duels = [rate(["ab"] * (matches - n) + ["ba"] * n, anchor=("b", 0))["a"] for n in losses]
+    for truth in range(600, 1600, 5):
+        covered = [
+            abs(a.elo - truth) <= a.error or (a.bound == "lower" and a.elo < truth) for a in duels
+        ]
+        assert stats.binom.pmf(losses, matches, 1 / (1 + 10 ** (truth / 400))) @ covered >= 0.92
+
+
 def test_copies_of_a_match_within_its_deal_add_no_certainty():
     results = ["abc", "bca", "acb", "cab", "abc", "bac"] * 5
     once = rate(results, prior=0)

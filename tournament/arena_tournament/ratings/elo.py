@@ -38,19 +38,41 @@ class Gap(NamedTuple):
     likelihood: float | None
 
 
+class _Estimates(NamedTuple):
+    elo: Floats
+    covariance: Floats
+    #: Widened for near sweeps. That is for their far side, so likelihoods go without it.
+    interval_covariance: Floats
+    deals: Integers
+
+    def error(self, bot: int) -> float | None:
+        degrees = int(self.deals[bot]) - 1
+        variance = self.interval_covariance[bot, bot]
+        return t_95(degrees) * _deviation(variance, degrees) if degrees else None
+
+    def gap(self, first: int, second: int) -> Gap:
+        lead = float(self.elo[first] - self.elo[second])
+        degrees = int(min(self.deals[first], self.deals[second])) - 1
+        if not degrees:
+            return Gap(lead, None, None)
+        plain, widened = (
+            _deviation(c[first, first] + c[second, second] - 2 * c[first, second], degrees)
+            for c in (self.covariance, self.interval_covariance)
+        )
+        return Gap(lead, t_95(degrees) * widened, t_below(lead / max(plain, 1e-6), degrees))
+
+
 @dataclass(frozen=True)
 class Ratings:
     #: The bots that have played: pool by pool, the largest first, and best first within each.
     ranked: tuple[Rating, ...]
     #: What the row's bot scored against the column's.
     points: Floats
-    _elo: Floats
-    _covariance: Floats
-    _deals: Integers
+    _estimates: _Estimates
 
     def gap(self, first: int, second: int) -> Gap:
         """For two bots of one pool."""
-        return _gap(self._elo, self._covariance, self._deals, first, second)
+        return self._estimates.gap(first, second)
 
 
 def rate_matches(
@@ -74,25 +96,28 @@ def rate_matches(
         fits.append(fit_pool(points, prior))
         strength[pool] = fits[-1].strength
 
-    elo, covariance = MEAN_ELO + ELO_A_UNIT * strength, np.zeros_like(totals.points)
-    if not pools:
-        return Ratings((), totals.points, elo, covariance, np.zeros(len(names), np.int64))
     products, deals = measure_scatter(groups, strength)
-    ranked = []
-    for number, (pool, fit) in enumerate(zip(pools, fits, strict=True)):
+    elo = MEAN_ELO + ELO_A_UNIT * strength
+    covariance, widening = np.zeros_like(products), np.zeros_like(products)
+    for pool, fit in zip(pools, fits, strict=True):
         cells = np.ix_(pool, pool)
-        covariance[cells] = ELO_A_UNIT**2 * fit.covariance(products[cells])
+        covariance[cells] = ELO_A_UNIT**2 * fit.covariance(products[cells] + fit.prior_scatter)
+        widening[cells] = ELO_A_UNIT**2 * fit.covariance(fit.near_sweep_scatter)
+    estimates = _Estimates(elo, covariance, covariance + widening, deals)
+
+    ranked = []
+    for number, pool in enumerate(pools):
         # Rounded, so that equal bots are listed by name and not by the last bits of a sum.
         bots = sorted(pool.tolist(), key=lambda bot: (-round(float(elo[bot]), 6), names[bot]))
         held = next((bot for bot in bots if anchor and names[bot] == anchor[0]), None)
         for bot in bots:
             if anchor and held is not None:
-                lead, error, _ = _gap(elo, covariance, deals, bot, held)
+                lead, error, _ = estimates.gap(bot, held)
                 rating = anchor[1] + lead
             else:
-                rating, error = float(elo[bot]), _error(covariance[bot, bot], int(deals[bot]))
+                rating, error = float(elo[bot]), estimates.error(bot)
             ranked.append(Rating(bot, rating, error, bounds[bot], number))
-    return Ratings(tuple(ranked), totals.points, elo, covariance, deals)
+    return Ratings(tuple(ranked), totals.points, estimates)
 
 
 def _refuse_bounds(names: Sequence[str], bounds: dict[int, Bound | None]) -> None:
@@ -105,17 +130,5 @@ def _refuse_bounds(names: Sequence[str], bounds: dict[int, Bound | None]) -> Non
             )
 
 
-def _gap(elo: Floats, covariance: Floats, deals: Integers, first: int, second: int) -> Gap:
-    lead = float(elo[first] - elo[second])
-    variance = covariance[first, first] + covariance[second, second] - 2 * covariance[first, second]
-    fewest = int(min(deals[first], deals[second]))
-    error = _error(variance, fewest)
-    if error is None:
-        return Gap(lead, None, None)
-    return Gap(lead, error, t_below(lead * t_95(fewest - 1) / max(error, 1e-6), fewest - 1))
-
-
-def _error(variance: float, deals: int) -> float | None:
-    if deals < 2:
-        return None
-    return t_95(deals - 1) * math.sqrt(max(variance, 0) * deals / (deals - 1))
+def _deviation(variance: float, degrees: int) -> float:
+    return math.sqrt(max(variance, 0) * (degrees + 1) / degrees)

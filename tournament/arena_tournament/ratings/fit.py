@@ -18,10 +18,12 @@ class Fit(NamedTuple):
     sensitivity: Floats
     #: The variance of the scores that the prior stands for.
     prior_scatter: Floats
+    #: What the intervals of near sweeps need beyond that.
+    near_sweep_scatter: Floats
 
     def covariance(self, scatter: Floats) -> Floats:
-        """The sandwich estimate, from the scatter of the deals' residuals."""
-        return self.sensitivity @ (scatter + self.prior_scatter) @ self.sensitivity
+        """The sandwich estimate: how far the strengths vary if the scores scatter so."""
+        return self.sensitivity @ scatter @ self.sensitivity
 
 
 def expected_score(lead: Floats) -> Floats:
@@ -39,7 +41,8 @@ def fit_pool(weighted_points: Floats, prior: float) -> Fit:
     likelihood = _log_likelihood(points, strength)
     for _ in range(_MOST_STEPS):
         p = expected_score(strength[:, None] - strength)
-        curvature = _laplacian((meetings + draws) * p * p.T)
+        information = (meetings + draws) * p * p.T
+        curvature = _laplacian(information)
         # A constant added to every cell makes a Laplacian regular, and keeps the mean at 0.
         constant = np.trace(curvature) / len(points) ** 2
         slope = (points * p.T - points.T * p).sum(axis=1)
@@ -48,13 +51,28 @@ def fit_pool(weighted_points: Floats, prior: float) -> Fit:
             inverse = np.linalg.inv(curvature + constant) - 1 / (constant * len(points) ** 2)
             # Without this a sweep, or a run of evenly split deals, would get an interval of 0.
             spread = draws * ((p**2 + p.T**2) / 2 + 3 * p * p.T)
-            return Fit(strength + step, inverse, _laplacian(spread))
+            widening = information * _near_sweep_widening(weighted_points)
+            return Fit(strength + step, inverse, _laplacian(spread), _laplacian(widening))
         step *= min(1, _LONGEST_STEP / np.abs(step[:, None] - step)[meetings > 0].max())
         floor = likelihood - 1e-12 * abs(likelihood)
         while (likelihood := _log_likelihood(points, strength + step)) < floor:
             step /= 2
         strength += step
     raise ArenaError("the ratings do not settle: the results are too one-sided for so weak a prior")
+
+
+def _near_sweep_widening(points: Floats) -> Floats:
+    """For each pair, the variance to add, as a multiple of that of independent duels.
+
+    Where a rating rests on a few upsets, the truth can lie much further out than in. Without this
+    a duel's interval covers as little as 75% there; the constants are chosen to keep it at 92%.
+    """
+    won, lost = points.sum(axis=1), points.sum(axis=0)
+    upsets = np.minimum(won, lost)
+    lopsided = (upsets > 0) & (upsets <= (won + lost) / 7)
+    widening = lopsided * 4 / np.maximum(upsets, 1) ** 2
+    by_pair: Floats = np.maximum.outer(widening, widening)
+    return by_pair
 
 
 def _log_likelihood(points: Floats, strength: Floats) -> float:
