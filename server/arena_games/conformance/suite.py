@@ -14,7 +14,8 @@ from arena_games.game import CHANCE, OVER, AnyGame
 _LONGEST_MATCH = 20_000
 _POSITIONS_A_MATCH = 16
 _SEARCHES_A_MATCH = 4
-_TRIES_A_SEARCH = 20_000
+# Fresh starts get out of dead ends, and a long last one may try all luck.
+_TRIES_BY_START = (1000,) * 10 + (10_000,)
 
 
 @dataclass
@@ -104,9 +105,10 @@ def _play(game: AnyGame, rng: Random) -> tuple[list[Any], list[Any], list[str]]:
 
 def _seek_true_state(game: AnyGame, state: Any, rng: Random, report: Report) -> None:
     seat = rng.randrange(game.players)
-    found = can_draw(
-        partial(game.sample_state, game.view(state, seat)), state, rng, _TRIES_A_SEARCH
-    )
+    draw = partial(game.sample_state, game.view(state, seat))
+    for tries in _TRIES_BY_START:
+        if (found := can_draw(draw, state, rng, tries)) is not None:
+            break
     require(
         found is not False,
         f"`sample_state` must be able to draw the true state, but from seat {seat}'s view no luck "
