@@ -331,6 +331,24 @@ def test_the_games_that_the_mistakes_are_made_in_pass(game_class):
     assert report.true_states_drawn == report.true_states_sought > 0
 
 
+def test_chance_and_seats_may_share_an_action():
+    class DealsWithACheck(Kuhn):
+        def sample_chance(self, state, luck):
+            return Play.CHECK if luck.randrange(2) else super().sample_chance(state, luck)
+
+        def chance_allows(self, state, action):
+            return action == Play.CHECK or super().chance_allows(state, action)
+
+        def apply(self, state, action):
+            is_deal = not state.cards and action == Play.CHECK
+            return super().apply(state, Deal((Card.JACK, Card.KING)) if is_deal else action)
+
+        def narrate(self, state, action, viewer):
+            return "something happens"
+
+    assert check_game(DealsWithACheck()).moves
+
+
 def test_options_that_from_view_loses_are_noticed():
     with pytest.raises(ConformanceError, match="`from_view` makes must have the same options"):
         check_game(Stakes(2, {"stake": 5}))

@@ -3,11 +3,13 @@
 import json
 import re
 from collections.abc import Sequence
+from functools import partial
 from random import Random
 from typing import Any
 
 from arena_games.chance import KeyedLuck
 from arena_games.conformance.error import ConformanceError, require, require_equal
+from arena_games.conformance.scripted_luck import can_draw
 from arena_games.game import CHANCE, OVER, AnyGame, MalformedActionError, rank_by
 from arena_games.match import replay
 from arena_games.record import Record
@@ -15,6 +17,7 @@ from arena_games.record import Record
 _SCORE_LIMIT = 1 << 31
 # A die thrown twice may agree with itself by accident.
 _REPEATED_DRAWS = 3
+_CHANCE_TRIES = 1000
 
 
 def check_declaration(game: AnyGame) -> None:
@@ -82,10 +85,12 @@ def check_position(game: AnyGame, state: Any, action: Any, played: Sequence[Any]
         for legal in game.legal_actions(state):
             check_text(game, legal)
         return
-    for other in set(played):
+    draw = partial(game.sample_chance, state)
+    for other in dict.fromkeys(played):
+        # A game whose actions are plain numbers may use the same ones for seats and for chance.
         require(
-            not game.chance_allows(state, other),
-            "`chance_allows` must refuse a seat's action",
+            not game.chance_allows(state, other) or can_draw(draw, other, Random(0), _CHANCE_TRIES),
+            "`chance_allows` must refuse an action that `sample_chance` never draws",
             other,
         )
 
