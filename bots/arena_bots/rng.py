@@ -11,7 +11,7 @@ class _UnseededRandom(random.Random):
     Seeding a Mersenne Twister costs more than all the rest that the SDK does for a turn.
     """
 
-    pending_seed: int
+    pending_seed = 0
     chosen = False
 
     def choice(self, seq: Sequence[Any]) -> Any:  # type: ignore[override]

@@ -29,13 +29,16 @@ _LAST_WRITES_TIME = 1.0
 
 
 class ArenaService:
-    """Streams that have not said Hello are limited to `most_silent`, for `hello_time` seconds."""
+    """Streams that have not said Hello are limited to `most_silent`, for `hello_time` seconds.
+
+    The oldest makes way for a new one, so that silent clients cannot keep a real bot out.
+    """
 
     def __init__(self, admit: Admit, hello_time: float | None = 10, most_silent: int = 256) -> None:
         self._admit = admit
         self._hello_time = hello_time
         self._most_silent = most_silent
-        self._silent = 0
+        self._silent: dict[asyncio.Task[Any], None] = {}
 
     def make_server(self, *options: tuple[str, Any]) -> grpc.aio.Server:
         """A server with no port yet. Messages stay bytes, to be sized before they are parsed."""
@@ -65,31 +68,42 @@ class ArenaService:
             context.set_details(f"The bot {connection.offence}.")
 
     async def _read_hello(self, context: _Context) -> arena_pb2.Hello:
-        if self._silent >= self._most_silent:
-            raise RefusedError(
-                grpc.StatusCode.RESOURCE_EXHAUSTED,
-                "Too many clients have connected without saying Hello. Try again shortly.",
-            )
-        self._silent += 1
+        data = await self._read_first(context)
         try:
-            # A read that timed out spoils the next one, but after this timeout there is none.
-            data = await asyncio.wait_for(context.read(), self._hello_time)
             request = arena_pb2.PlayRequest.FromString(data if isinstance(data, bytes) else b"")
-        except TimeoutError:
-            raise RefusedError(
-                grpc.StatusCode.DEADLINE_EXCEEDED,
-                f"No Hello came within {self._hello_time:g} s. Send it as the first message.",
-            ) from None
         except DecodeError:
             request = arena_pb2.PlayRequest()
-        finally:
-            self._silent -= 1
         if not request.HasField("hello"):
             raise RefusedError(
                 grpc.StatusCode.INVALID_ARGUMENT,
                 "The first message must be a PlayRequest that holds a Hello.",
             )
         return request.hello
+
+    async def _read_first(self, context: _Context) -> object:
+        if len(self._silent) >= self._most_silent:
+            oldest = next(iter(self._silent))
+            del self._silent[oldest]
+            oldest.cancel()
+        read = asyncio.create_task(context.read())
+        self._silent[read] = None
+        try:
+            await asyncio.wait([read], timeout=self._hello_time)
+        finally:
+            self._silent.pop(read, None)
+            # A cancelled read spoils the next one, but after this one there is none.
+            late = read.cancel()
+        if late:
+            raise RefusedError(
+                grpc.StatusCode.DEADLINE_EXCEEDED,
+                f"No Hello came within {self._hello_time:g} s. Send it as the first message.",
+            )
+        if read.cancelled():
+            raise RefusedError(
+                grpc.StatusCode.RESOURCE_EXHAUSTED,
+                "Too many clients have connected without saying Hello. Send it at once.",
+            )
+        return read.result()
 
 
 async def _read(context: _Context, connection: Connection) -> None:

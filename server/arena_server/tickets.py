@@ -2,13 +2,15 @@
 
 import asyncio
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 
 import grpc
 
 from arena_proto.v1 import arena_pb2
 from arena_server.connection import Connection
+
+MakeConnection = Callable[[arena_pb2.Hello], Connection]
 
 
 class RefusedError(Exception):
@@ -27,11 +29,20 @@ def hash_token(token: str) -> str:
     return sha256(token.encode()).hexdigest()
 
 
+def bad_token(hello: arena_pb2.Hello) -> RefusedError:
+    problem = "is not one of this server's" if hello.token else "is missing"
+    return RefusedError(
+        grpc.StatusCode.UNAUTHENTICATED,
+        f"The token in Hello {problem}. Send the value of ARENA_TOKEN.",
+    )
+
+
 class Ticket:
     """The place of a bot that is expected."""
 
-    def __init__(self, games: Sequence[str]) -> None:
+    def __init__(self, games: Sequence[str], make_connection: MakeConnection = Connection) -> None:
         self.games = games
+        self._make_connection = make_connection
         #: Why the bearer was last turned away.
         self.refusal: str | None = None
         self._connection: Connection | None = None
@@ -53,13 +64,15 @@ class Ticket:
     def admit(self, hello: arena_pb2.Hello) -> Connection:
         if self.connection is not None:
             raise RefusedError(
-                grpc.StatusCode.ALREADY_EXISTS, "Another connection is using this token."
+                grpc.StatusCode.ALREADY_EXISTS,
+                "Another connection is using this token. Stop that bot; or, if its line has died, "
+                "try again when the server has dropped it.",
             )
         if hello.games and (missing := [game for game in self.games if game not in hello.games]):
             offered = ", ".join(hello.games)[:200]
             self.refusal = f"Its Hello offers {offered}, but it is to play {', '.join(missing)}."
             raise RefusedError(grpc.StatusCode.FAILED_PRECONDITION, self.refusal)
-        self._connection = Connection(hello)
+        self._connection, self.refusal = self._make_connection(hello), None
         self._arrived.set()
         return self._connection
 
@@ -67,11 +80,12 @@ class Ticket:
 class Tickets:
     """Knows tokens only by their hashes."""
 
-    def __init__(self) -> None:
+    def __init__(self, make_connection: MakeConnection = Connection) -> None:
+        self._make_connection = make_connection
         self._by_hash: dict[str, Ticket] = {}
 
     def issue(self, token_hash: str, games: Sequence[str]) -> Ticket:
-        self._by_hash[token_hash] = Ticket(games)
+        self._by_hash[token_hash] = Ticket(games, self._make_connection)
         return self._by_hash[token_hash]
 
     def revoke(self, token_hash: str) -> None:
@@ -82,9 +96,5 @@ class Tickets:
     def admit(self, hello: arena_pb2.Hello) -> Connection:
         ticket = self._by_hash.get(hash_token(hello.token))
         if ticket is None:
-            problem = "is not one of this server's" if hello.token else "is missing"
-            raise RefusedError(
-                grpc.StatusCode.UNAUTHENTICATED,
-                f"The token in Hello {problem}. Send the value of ARENA_TOKEN.",
-            )
+            raise bad_token(hello)
         return ticket.admit(hello)

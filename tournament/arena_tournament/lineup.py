@@ -54,6 +54,17 @@ class Lineup:
     def missing_matches(self) -> int:
         return sum(len(numbers) for ranges in self.missing.values() for numbers in ranges)
 
+    @property
+    def missing_remote(self) -> dict[Table, list[range]]:
+        """The part of `missing` that needs a remote bot."""
+        remote = {name for name, bot in self.contenders.items() if bot.spec.remote}
+        return {t: ranges for t, ranges in self.missing.items() if not remote.isdisjoint(t)}
+
+    @property
+    def missing_local(self) -> dict[Table, list[range]]:
+        remote = self.missing_remote
+        return {table: ranges for table, ranges in self.missing.items() if table not in remote}
+
     def withdraw(self, withdrawal: Withdrawal) -> None:
         del self.contenders[withdrawal.bot]
         self.withdrawn.append(withdrawal)

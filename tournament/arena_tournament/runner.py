@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from math import inf
 from pathlib import Path
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from arena_tournament import trial
 from arena_tournament.block import Block, BlockResult
@@ -17,6 +18,7 @@ from arena_tournament.league.model import League
 from arena_tournament.lineup import hidden_folders, line_up, private_paths
 from arena_tournament.progress import LeagueProgress
 from arena_tournament.schedule.passes import Backlog, Table, in_passes
+from arena_tournament.signals import interrupt_on_signals
 from arena_tournament.store.key import secret_key
 from arena_tournament.store.logs import append_log
 from arena_tournament.store.model import Plan
@@ -24,27 +26,52 @@ from arena_tournament.store.reader import Results
 from arena_tournament.store.writer import StoreWriter
 from arena_tournament.terminal import notify
 
+if TYPE_CHECKING:
+    from arena_tournament.remote.reception import Reception, RemoteOptions
+
 #: How long blocks that are under way may run past the time limit.
 _GRACE_SECONDS = 5.0
 
 
-def run_league(league: League, folder: Path, crew: Crew, time_limit: float | None = None) -> None:
+def run_league(
+    league: League,
+    folder: Path,
+    crew: Crew,
+    time_limit: float | None = None,
+    remote: "RemoteOptions | None" = None,
+) -> None:
+    """A league with remote bots needs `remote`. Others do not even import what that takes."""
     if crew.ray_address is None:
         why_unconfined(league.settings.sandbox)
     with StoreWriter(folder, league.name) as store:
-        run = LeagueRun(league, store, time_limit)
-        if run.has_work():
-            settings = HostSettings(league.settings.sandbox, hidden_folders(league, folder))
-            with_workers(crew.for_entries(league.entries), settings, run.archives, run.play)
+        reception = None if remote is None else remote.reception(league, folder)
+        run = LeagueRun(league, store, time_limit, reception)
+        if not run.has_work():
+            if reception:
+                reception.invite()
+        elif run.needs_workers():
+            with_workers(crew.for_entries(league.entries), run.settings, run.archives, run.play)
+        else:
+            interrupt_on_signals()
+            asyncio.run(run.play(None))
 
 
 class LeagueRun:
-    def __init__(self, league: League, store: StoreWriter, time_limit: float | None) -> None:
+    def __init__(
+        self,
+        league: League,
+        store: StoreWriter,
+        time_limit: float | None,
+        reception: "Reception | None" = None,
+    ) -> None:
         self._league, self._store, folder = league, store, store.folder
+        self._reception = reception
+        self.settings = HostSettings(league.settings.sandbox, hidden_folders(league, folder))
         self._deadline = monotonic() + (time_limit or inf)
         self._key = secret_key(folder) if league.seed is None else key_of_seed(league.seed)
         self.archives = folder / "snapshots"
-        lineups = line_up(league, self.archives, private_paths(league, folder))
+        private = private_paths(league, folder) + (reception.secret_files if reception else [])
+        lineups = line_up(league, self.archives, private)
         self._lineups = {lineup.board.name: lineup for lineup in lineups}
         self._table_ids: dict[str, dict[Table, int]] = {}
         self._told_of_sandbox = league.settings.sandbox == "none"
@@ -58,11 +85,18 @@ class LeagueRun:
         self._schedule()
         return any(lineup.missing for lineup in self._lineups.values())
 
-    async def play(self, workers: Workers) -> None:
+    def needs_workers(self) -> bool:
+        return any(lineup.untried or lineup.missing_local for lineup in self._lineups.values())
+
+    async def play(self, workers: Workers | None) -> None:
+        async with self._reception.open() if self._reception else nullcontext():
+            await self._play_in_time(workers)
+
+    async def _play_in_time(self, workers: Workers | None) -> None:
         left = self._deadline + _GRACE_SECONDS - monotonic()
         with suppress(TimeoutError):
             async with asyncio.timeout(None if left == inf else left):
-                if not self._table_ids:
+                if workers is not None and not self._table_ids:
                     await self._play_trials(workers)
                     self._schedule()
                 await self._play_tables(workers)
@@ -99,14 +133,16 @@ class LeagueRun:
         tables = {name: lineup.tables for name, lineup in self._lineups.items()}
         self._table_ids = self._store.set_plan(plan, tables)
 
-    async def _play_tables(self, workers: Workers) -> None:
+    async def _play_tables(self, workers: Workers | None) -> None:
         lineups = self._lineups
         backlogs = {
-            name: Backlog(lineup.board.players, lineup.board.deals, lineup.missing, lineup.thinking)
+            name: Backlog(
+                lineup.board.players, lineup.board.deals, lineup.missing_local, lineup.thinking
+            )
             for name, lineup in lineups.items()
         }
 
-        def blocks() -> Iterator[Block]:
+        def blocks(workers: Workers) -> Iterator[Block]:
             for board, table, numbers in in_passes(backlogs, workers.__len__):
                 if monotonic() > self._deadline:
                     return
@@ -120,10 +156,26 @@ class LeagueRun:
             )
             progress.advance(matches, result.faults)
 
+        def on_remote_result(block: Block, result: BlockResult) -> None:
+            self._keep(block, result)
+            progress.advance(len(block.numbers), result.faults)
+
+        async def play_local() -> None:
+            if workers is not None:
+                await play_blocks(workers, blocks(workers), on_result)
+
         total = sum(lineup.plan.planned_matches for lineup in lineups.values())
         missing = sum(lineup.missing_matches for lineup in lineups.values())
         with LeagueProgress(total - missing, total) as progress:
-            await play_blocks(workers, blocks(), on_result)
+            if self._reception is None:
+                await play_local()
+                return
+            from arena_tournament.remote.tables import RemoteTables
+
+            tables = RemoteTables(
+                self._reception, lineups, self._store, self._table_ids, self._key, on_remote_result
+            )
+            await tables.play_beside(play_local, self.settings, self.archives, self._deadline)
 
     def _block(self, board: str, table: Table, numbers: range) -> Block:
         lineup = self._lineups[board]

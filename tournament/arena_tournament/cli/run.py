@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from arena_tournament.cli.listening import Insecure, PublicAddress, Tls, TlsCert, TlsKey
 from arena_tournament.errors import InputError
 from arena_tournament.terminal import notify, printable
 
@@ -26,6 +27,26 @@ def run(
     time_limit: Annotated[
         str | None, typer.Option(metavar="TIME", help="Stop cleanly after so long, such as 8h.")
     ] = None,
+    listen: Annotated[
+        str, typer.Option(metavar="HOST:PORT", help="Where remote bots dial in.")
+    ] = "127.0.0.1:7051",
+    public_address: PublicAddress = None,
+    tls: Tls = False,
+    tls_cert: TlsCert = None,
+    tls_key: TlsKey = None,
+    insecure: Insecure = False,
+    tokens_out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Add remote bots' new tokens to it.  [default: the terminal]"
+        ),
+    ] = None,
+    new_token: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Replace this remote bot's token.")
+    ] = None,
+    tokens_only: Annotated[
+        bool, typer.Option("--tokens-only", help="Issue remote bots' tokens, and play nothing.")
+    ] = False,
 ) -> None:
     """Play a league, or what is missing of it, and print its leaderboards."""
     from arena_tournament.league.league_file import read_league
@@ -37,6 +58,19 @@ def run(
         seconds = None if time_limit is None else parse_duration(time_limit)
     except ValueError as error:
         raise InputError(f"--time-limit: {error}") from error
+
+    remote = None
+    if any(entry.remote for entry in league.entries):
+        from arena_tournament.remote.endpoint import read_endpoint
+        from arena_tournament.remote.reception import RemoteOptions
+
+        endpoint = read_endpoint(listen, public_address, tls, tls_cert, tls_key, insecure)
+        remote = RemoteOptions(endpoint, new_token or (), tokens_out)
+        if tokens_only and not dry_run:
+            remote.invite(league, folder)
+            return
+    elif new_token or tokens_only:
+        raise InputError(f"{league_file} has no entry with `remote: true`, so it has no tokens")
 
     from arena_tournament.crew import Crew
 
@@ -51,7 +85,7 @@ def run(
     from arena_tournament.runner import run_league
 
     try:
-        run_league(league, folder, crew, seconds)
+        run_league(league, folder, crew, seconds, remote)
     except KeyboardInterrupt:
         notify("Interrupted. Run the same command again to continue.")
         raise

@@ -130,6 +130,7 @@ class LaunchedPlayer(Player):
                 ("MemoryError", "out of memory"),
                 f"memory is capped at {size_text(self.spec.memory)}",
             ),
+            (("message larger than max",), f"messages are capped at {MESSAGE_BYTES >> 20} MB"),
             (("No space left",), f"scratch space is capped at {size_text(SCRATCH_BYTES)}"),
             (("Resource temporarily unavailable",), f"processes are capped at {MOST_PROCESSES}"),
         ):

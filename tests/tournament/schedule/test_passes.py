@@ -1,0 +1,60 @@
+from collections import Counter
+from itertools import combinations, islice
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from arena_tournament.schedule.passes import Backlog, in_passes, missing_ranges
+
+
+def backlog(names, deals, seconds, players=2):
+    missing = {table: [range(deals * players)] for table in combinations(names, players)}
+    return Backlog(players, deals, missing, dict.fromkeys(names, seconds))
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(
+    st.lists(st.sets(st.integers(0, 40)), min_size=4, max_size=4),
+    st.integers(1, 30),
+    st.sampled_from([1e-5, 0.02, 5.0]),
+    st.integers(1, 8),
+)
+def test_blocks_cover_exactly_what_is_missing_in_whole_deals(stored, deals, seconds, workers):
+    tables = dict(zip(combinations("abcd", 3), stored, strict=True))
+    missing = {
+        table: gaps
+        for table, played in tables.items()
+        if (gaps := missing_ranges([range(3 * d, 3 * d + 3) for d in sorted(played)], 3 * deals))
+    }
+    work = {"board": Backlog(3, deals, missing, dict.fromkeys("abcd", seconds))}
+    blocks = list(in_passes(work, lambda: workers))
+    assert all(numbers.start % 3 == numbers.stop % 3 == 0 for _, _, numbers in blocks)
+    assert sorted((table, n) for _, table, numbers in blocks for n in numbers) == [
+        (table, n) for table in tables for n in range(3 * deals) if n // 3 not in tables[table]
+    ]
+
+
+def test_all_tables_and_boards_advance_together():
+    work = {"long": backlog("abcde", 1000, 0.1), "short": backlog("abc", 100, 0.1)}
+    played = Counter()
+    for board, table, numbers in islice(in_passes(work, lambda: 2), 700):
+        played[board, table] += len(numbers) / 2
+        on_long = [played["long", table] for table in combinations("abcde", 2)]
+        assert max(on_long) - min(on_long) <= 5
+    assert abs(played["long", ("a", "b")] / 1000 - played["short", ("a", "b")] / 100) <= 0.06
+
+
+def test_even_part_of_a_pass_seats_the_bots_equally():
+    names = [f"bot{number:02}" for number in range(60)]
+    blocks = islice(in_passes({"board": backlog(names, 10, 1e-4)}, lambda: 2), 300)
+    assert set(Counter(name for _, table, _ in blocks for name in table).values()) == {10}
+
+
+def test_blocks_follow_the_measured_time():
+    work = backlog("ab", 10**6, 0.5)
+    sizes = []
+    for _, table, numbers in islice(in_passes({"board": work}, lambda: 1), 12):
+        sizes.append(len(numbers))
+        work.observe(table, len(numbers), len(numbers) * 0.002, [len(numbers) * 0.001] * 2)
+    assert sizes[0] == 2
+    assert 900 < sizes[-1] <= 1000
