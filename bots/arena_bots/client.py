@@ -9,6 +9,7 @@ from queue import SimpleQueue
 
 import grpc
 
+from arena_bots.by_hand import KEEPALIVE, plain, play_by_hand, tls_hint, tls_problem
 from arena_bots.strategy import AnyTurn, Bot, Strategy, as_bot, index_of
 from arena_bots.turn import Turn
 from arena_proto.v1 import arena_pb2, arena_pb2_grpc
@@ -20,7 +21,11 @@ _CHANNEL_OPTIONS = [
     ("grpc.http2.bdp_probe", 0),
     ("grpc.enable_retries", 0),
     ("grpc.max_receive_message_length", -1),
+    # Or a new call would sit out the back-off of an earlier one that failed.
+    ("grpc.use_local_subchannel_pool", 1),
 ]
+#: Set for every process that a referee starts.
+_LAUNCHED_VARIABLE = "ARENA_OWNER"
 _LONGEST_ERROR = 500
 
 
@@ -35,7 +40,9 @@ def run(
 ) -> None:
     """Plays until the server ends the stream. An exception in the strategy costs that one match.
 
-    `address` and `token` default to the variables ARENA_ADDRESS and ARENA_TOKEN.
+    `address` and `token` default to the variables ARENA_ADDRESS and ARENA_TOKEN. ARENA_CA (a PEM
+    file to trust) or ARENA_TLS=1 switches TLS on. A bot that was started by hand prints each
+    result, and dials a server that is away for ARENA_RECONNECT seconds.
     """
     address = address or os.environ.get("ARENA_ADDRESS")
     if not address:
@@ -49,11 +56,46 @@ def run(
         games=games,
         max_batch=max_batch,
     )
+    launched = _LAUNCHED_VARIABLE in os.environ
+    options = _CHANNEL_OPTIONS if launched else _CHANNEL_OPTIONS + KEEPALIVE
+    credentials = _credentials()
+
+    def play(bot: Bot) -> None:
+        with (
+            grpc.secure_channel(address, credentials, options)
+            if credentials
+            else grpc.insecure_channel(address, options)
+        ) as channel:
+            _play(channel, hello, bot)
+
     try:
-        with grpc.insecure_channel(address, _CHANNEL_OPTIONS) as channel:
-            _play(channel, hello, as_bot(strategy))
+        if launched:
+            play(as_bot(strategy))
+        else:
+            play_by_hand(play, as_bot(strategy), address)
     except grpc.RpcError as error:
-        sys.exit(f"The server at {address} ended the game: {error.code().name}: {error.details()}")
+        sys.exit(plain(_explain(error, address)))
+
+
+def _credentials() -> grpc.ChannelCredentials | None:
+    if not (file := os.environ.get("ARENA_CA")):
+        return grpc.ssl_channel_credentials() if os.environ.get("ARENA_TLS") == "1" else None
+    try:
+        roots = Path(file).read_bytes()
+    except OSError as error:
+        sys.exit(f"Cannot read {file}, which ARENA_CA names: {error.strerror}.")
+    if b"-----BEGIN CERTIFICATE-----" not in roots:
+        sys.exit(f"{file}, which ARENA_CA names, holds no certificate in PEM.")
+    return grpc.ssl_channel_credentials(roots)
+
+
+def _explain(error: grpc.RpcError, address: str) -> str:
+    if problem := tls_problem(error):
+        return f"Cannot use the server at {address}: {problem}."
+    status = f"{error.code().name}: {error.details()}"
+    if error.code() == grpc.StatusCode.UNAVAILABLE:
+        return f"Cannot reach the server at {address}.{tls_hint(error)} ({status})"
+    return f"The server at {address} ended the stream with {status}"
 
 
 def _play(channel: grpc.Channel, hello: arena_pb2.Hello, bot: Bot) -> None:
@@ -83,7 +125,15 @@ def _answer(bot: Bot, messages: Sequence[arena_pb2.Turn]) -> arena_pb2.PlayReque
             move.action_index = index_of(turn, choice)
         except Exception as error:
             print(f"In match {turn.match_id}:", file=sys.stderr)
-            traceback.print_exception(error)
+            _print_authors_frames(error)
             text = f"{type(error).__name__}: {error}"[:_LONGEST_ERROR]
             move.error = text.encode(errors="replace").decode()
     return request
+
+
+def _print_authors_frames(error: Exception) -> None:
+    """A fault keeps only the log's last lines, which the SDK's own frames would fill."""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals.get("__name__") in (__name__, Bot.__module__):
+        frames = frames.tb_next
+    traceback.print_exception(type(error), error, frames)
