@@ -1,0 +1,184 @@
+"""The practice lobby: seats the bots that dial in, at many tables at once."""
+
+import asyncio
+import random
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from math import inf
+from typing import Protocol
+
+import grpc
+
+from arena_games.game import AnyGame
+from arena_games.record import Record
+from arena_proto.v1 import arena_pb2
+from arena_server.clock import Clocks
+from arena_server.player import Player
+from arena_server.seating import SeatedMatch
+from arena_server.sharing import SharedBot
+from arena_server.table import play_table
+from arena_server.tickets import RefusedError
+from arena_server.visitor import VisitingConnection, Visitor
+
+MOST_VISITORS = 1000
+#: Bots that stay for good look for other opponents after so many matches.
+_MATCHES_A_SITTING = 10
+_LONGEST_BREAK = 0.2
+_LONGEST_NAME = 64
+
+
+@dataclass(eq=False)
+class Opponents:
+    """The server's own bots for all seats of a table but one."""
+
+    name: str
+    bots: Sequence[SharedBot]
+    tables: int = 0
+
+
+@dataclass(eq=False)
+class Room:
+    game: AnyGame
+    clocks: Clocks
+    #: Empty: the visitors play each other.
+    opponents: Sequence[Opponents] = ()
+    waiting: list["Stay"] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Stay:
+    """One connection's time in the lobby."""
+
+    name: str
+    room: Room
+    connection: VisitingConnection
+    matches: int = 0
+    #: Sole first places.
+    wins: int = 0
+    faults: int = 0
+    #: Set when it is neither waiting nor at a table.
+    free: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class Audience(Protocol):
+    def arrived(self, stay: Stay) -> None: ...
+
+    def played(self, match_id: str, game: str, names: Sequence[str], record: Record) -> None: ...
+
+    def left(self, stay: Stay) -> None: ...
+
+
+class Lobby:
+    """A bot goes to the first room whose game it plays, for `matches` (None: until it leaves)."""
+
+    def __init__(
+        self, rooms: Sequence[Room], matches: int | None, patience: float, audience: Audience
+    ) -> None:
+        self._rooms, self._patience, self._audience = rooms, patience, audience
+        self._matches = matches or inf
+        self._names = {opponents.name for room in rooms for opponents in room.opponents}
+        self._arrivals: asyncio.Queue[Stay] = asyncio.Queue()
+        self._tasks = asyncio.TaskGroup()
+
+    def admit(self, hello: arena_pb2.Hello) -> VisitingConnection:
+        rooms = [room for room in self._rooms if not hello.games or room.game.name in hello.games]
+        if not rooms:
+            played = " or ".join(room.game.name for room in self._rooms)
+            raise RefusedError(
+                grpc.StatusCode.FAILED_PRECONDITION,
+                f"Its Hello offers {', '.join(hello.games)[:200]}, but this server plays {played}.",
+            )
+        if len(self._names) >= MOST_VISITORS:
+            raise RefusedError(
+                grpc.StatusCode.RESOURCE_EXHAUSTED,
+                f"The server is full, with {MOST_VISITORS} bots. Try again later.",
+            )
+        connection = VisitingConnection(hello, self._patience)
+        self._arrivals.put_nowait(Stay(self._claim_name(hello.name), rooms[0], connection))
+        return connection
+
+    async def run(self) -> None:
+        """Until it is cancelled."""
+        try:
+            async with self._tasks:
+                while True:
+                    self._tasks.create_task(self._attend(await self._arrivals.get()))
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+
+    def _claim_name(self, written: str) -> str:
+        name = stem = " ".join(written[:_LONGEST_NAME].split()) or "unnamed"
+        numbers = count(2)
+        while name in self._names:
+            name = f"{stem} #{next(numbers)}"
+        self._names.add(name)
+        return name
+
+    async def _attend(self, stay: Stay) -> None:
+        connection = stay.connection
+        self._audience.arrived(stay)
+        watch = self._tasks.create_task(_unqueue_when_gone(stay))
+        while not connection.closed.is_set():
+            if connection.ready:
+                self._queue(stay)
+                await stay.free.wait()
+            if stay.matches >= self._matches:
+                connection.close()
+            else:
+                # Uneven breaks let bots from different tables meet.
+                await asyncio.sleep(random.uniform(0, _LONGEST_BREAK))
+        await watch
+        self._names.remove(stay.name)
+        self._audience.left(stay)
+
+    def _queue(self, stay: Stay) -> None:
+        room = stay.room
+        stay.free.clear()
+        room.waiting.append(stay)
+        if room.opponents or len(room.waiting) == room.game.players:
+            party, room.waiting = room.waiting, []
+            self._tasks.create_task(self._sit(room, party))
+
+    async def _sit(self, room: Room, party: Sequence[Stay]) -> None:
+        opponents = min(room.opponents, key=lambda some: some.tables, default=Opponents("", ()))
+        # Bots that came for a number of matches stay together, so that none is left over.
+        wanted = min(self._matches - stay.matches for stay in party)
+        seated: list[Stay | SharedBot] = [*party, *opponents.bots]
+        random.shuffle(seated)
+        opponents.tables += 1
+        for _ in range(_MATCHES_A_SITTING if wanted == inf else int(wanted)):
+            if not all(stay.connection.ready for stay in party):
+                break
+            await self._play(room, seated, opponents.name)
+            seated.append(seated.pop(0))
+        opponents.tables -= 1
+        for stay in party:
+            stay.free.set()
+
+    async def _play(self, room: Room, seated: Sequence[Stay | SharedBot], opponent: str) -> None:
+        players: list[Player] = [
+            Visitor(bot.connection, room.clocks) if isinstance(bot, Stay) else bot.seat()
+            for bot in seated
+        ]
+        seeds = [secrets.randbits(32) for _ in seated]
+        match = SeatedMatch(
+            secrets.token_hex(8), room.game, secrets.token_bytes(32), players, seeds
+        )
+        await play_table([match], 1, lambda _: None)
+        record = match.record
+        for seat, bot in enumerate(seated):
+            if isinstance(bot, Stay):
+                bot.matches += 1
+                bot.wins += record.ranks[seat] == 1 and record.ranks.count(1) == 1
+                bot.faults += any(fault.seat == seat for fault in record.faults)
+        names = [bot.name if isinstance(bot, Stay) else opponent for bot in seated]
+        self._audience.played(match.id, room.game.name, names, record)
+
+
+async def _unqueue_when_gone(stay: Stay) -> None:
+    await stay.connection.closed.wait()
+    if stay in stay.room.waiting:
+        stay.room.waiting.remove(stay)
+        stay.free.set()

@@ -1,0 +1,79 @@
+"""One bot process seated at many tables, which take turns with it."""
+
+import asyncio
+from collections.abc import Callable
+
+from arena_proto.v1 import arena_pb2
+from arena_server.connection import Connection, Reply
+from arena_server.player import CannotStartError, Player
+
+
+class SharedBot:
+    """Its clock runs only while it has a table's turn, however long the queue for it is."""
+
+    def __init__(self, player: Player) -> None:
+        self.player = player
+        self.floor = asyncio.Lock()
+        #: Numbers the turns of all its tables, so that an answer never fits another table's turn.
+        self.numbering = Connection(arena_pb2.Hello())
+
+    def seat(self) -> Player:
+        """Its player for one match."""
+        return _SharedSeat(self)
+
+
+class _Relay(Connection):
+    """Closes only if the bot is lost during a turn of this relay's own."""
+
+    def __init__(self, bot: SharedBot) -> None:
+        super().__init__(arena_pb2.Hello())
+        self._bot = bot
+        self.cause = ""
+
+    def turn_ids(self, count: int) -> range:
+        return self._bot.numbering.turn_ids(count)
+
+    async def ask(
+        self, turns: bytes, turn_ids: range, limit: float | None, on_thinking: Callable[[], None]
+    ) -> Reply:
+        player = self._bot.player
+        async with self._bot.floor:
+            try:
+                connection = player.connection or await player.connect()
+            except CannotStartError as error:
+                self.cause = f"could not start: {error}"
+                self.close()
+                return Reply(None, 0.0)
+            player.resume()
+            reply = await connection.ask(turns, turn_ids, limit, on_thinking)
+            if reply.moves is None:
+                if connection.closed.is_set():
+                    self.close()
+                self.cause = await player.abandon()
+            return reply
+
+    def tell(self, end: arena_pb2.MatchEnd) -> None:
+        if connection := self._bot.player.connection:
+            connection.tell(end)
+
+    def flush(self) -> None:
+        if connection := self._bot.player.connection:
+            connection.flush()
+
+
+class _SharedSeat(Player):
+    connection: _Relay
+
+    def __init__(self, bot: SharedBot) -> None:
+        super().__init__(bot.player.clocks)
+        self._bot = bot
+        self.connection = _Relay(bot)
+
+    async def connect(self) -> Connection:
+        return self.connection
+
+    async def abandon(self) -> str:
+        return self.connection.cause
+
+    def explain(self, message: str) -> tuple[str, str]:
+        return self._bot.player.explain(message)

@@ -1,0 +1,1 @@
+"""The practice server, for bots that are started by hand."""
