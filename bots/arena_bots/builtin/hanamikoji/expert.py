@@ -21,11 +21,14 @@ from arena_games.hanamikoji import Action, View
 
 _MOST_CANDIDATES = 6
 _PLAYOUTS_A_BATCH = 192
-#: In results, from -1 to 1: what a unit of log-chance is worth, and how far off that tends to be.
+#: In results, from -1 to 1: what a unit of log-chance is worth, and by step how far off that tends
+#: to be. Both are fitted to long playouts. Late in a round, one card can decide everything.
 _PRIOR_SCALE = 0.02
-_PRIOR_ERROR = 0.05
+_PRIOR_ERRORS = np.geomspace(0.025, 0.25, STEPS)
 #: An action is dropped once it trails the best by this many standard errors.
-_DOUBT = 2.0
+_DOUBT = 1.6
+#: Candidates that stay level at this standard error are as good as each other.
+_PRECISION = 0.02
 _SHARE_OF_CLOCK = 0.6
 
 _model = cache(Model.load)
@@ -41,15 +44,18 @@ def choose(turn: Turn[View, Action], model: Model, effort: int) -> Action:
     priors = _PRIOR_SCALE * policy.log_chances
     candidates = np.argsort(-priors, kind="stable")[:_MOST_CANDIDATES]
     results = np.zeros((len(candidates), 0))
-    batches = effort // (_PLAYOUTS_A_BATCH * (STEPS - seen.step))
+    # Early playouts are long and have little to correct, so they get less of the effort.
+    moves = effort * (seen.step + 1) // STEPS
+    batches = moves // (_PLAYOUTS_A_BATCH * (STEPS - seen.step))
     # A generous first estimate of a batch's time, until one has been measured.
     batch_time = 0.001 * (STEPS - seen.step)
     while True:
-        values, error = _estimate(priors[candidates], results)
+        values, error = _estimate(priors[candidates], _PRIOR_ERRORS[seen.step], results)
         kept = np.argsort(-values, kind="stable")[: (values >= values.max() - _DOUBT * error).sum()]
         candidates, results = candidates[kept], results[kept]
         started = time.monotonic()
-        if len(candidates) == 1 or not batches or started + batch_time > deadline:
+        is_settled = len(candidates) == 1 or error < _PRECISION
+        if is_settled or not batches or started + batch_time > deadline:
             break
         guesses = guess_cards(seen, policy, _PLAYOUTS_A_BATCH // len(candidates), rng)
         results = np.hstack([results, play_out(model, guesses, policy.options[candidates], rng)])
@@ -59,18 +65,18 @@ def choose(turn: Turn[View, Action], model: Model, effort: int) -> Action:
     return action
 
 
-def _estimate(priors: Array, results: Array) -> tuple[Array, float]:
+def _estimate(priors: Array, prior_error: float, results: Array) -> tuple[Array, float]:
     """Each candidate's value above the average one's, and the standard error of a difference."""
     priors, playouts = priors - priors.mean(), results.shape[1]
     if not playouts:
-        return priors, math.sqrt(2) * _PRIOR_ERROR
+        return priors, math.sqrt(2) * prior_error
     # What the candidates share on a guess is its luck, and says nothing about them.
     gains = results - results.mean(0)
     variance = gains.var(1).sum() / (len(gains) - 1)
     # Playouts that all agree may still have missed a rare deal.
     noise = (variance + 1 / playouts) / playouts
-    weight = _PRIOR_ERROR**2 / (_PRIOR_ERROR**2 + noise)
+    weight = prior_error**2 / (prior_error**2 + noise)
     return priors + weight * (gains.mean(1) - priors), math.sqrt(2 * weight * noise)
 
 
-BOT = Builtin(lambda effort: partial(choose, model=_model(), effort=effort), effort=6000)
+BOT = Builtin(lambda effort: partial(choose, model=_model(), effort=effort), effort=8000)
