@@ -15,10 +15,13 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	MYPYPATH=examples/kuhn_poker/src:examples/training $(BIN)/mypy \
+		examples/kuhn_poker/src/kuhn_poker/*.py examples/training/train.py
 	$(BIN)/lint-imports
 
 proto: $(GENERATOR)
 	proto/generate.sh
+	PATH="$(CURDIR)/.venv-proto/bin:$$PATH" examples/kuhn_poker/generate.sh
 
 check-proto: proto
 	cd proto && ../.venv-proto/bin/buf lint
