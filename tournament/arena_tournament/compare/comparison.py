@@ -1,7 +1,6 @@
 """One comparison, from the bots' builds to the verdict."""
 
 import secrets
-import signal
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +20,7 @@ from arena_tournament.host import HostSettings, why_unconfined
 from arena_tournament.launch.janitor import Janitor
 from arena_tournament.launch.snapshot import take_snapshot
 from arena_tournament.ratings.sequential import Hypotheses, SequentialTest
+from arena_tournament.signals import interrupt_on_signals
 from arena_tournament.store.key import secret_key
 from arena_tournament.store.logs import append_log
 from arena_tournament.terminal import notify
@@ -44,8 +44,7 @@ class Comparison:
 
 def run_comparison(comparison: Comparison) -> tuple[Duel, Tally]:
     """Ctrl-C or SIGTERM during play gives the tally so far, marked as interrupted."""
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+    interrupt_on_signals()
     if comparison.out:
         check_folder(comparison.out)
     with closing(Janitor()) as janitor:
