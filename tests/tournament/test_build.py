@@ -1,6 +1,7 @@
 import json
 import os
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -51,7 +52,7 @@ def edit(path, text, seconds_from_now=10):
 
 
 def test_builds_again_only_after_a_change(tmp_path):
-    entry = make_bot(tmp_path / "ada", f"{COMPILE} && echo >> ../runs")
+    entry = make_bot(tmp_path / "ada", f"{COMPILE} && echo same > bot.lock && echo >> ../runs")
 
     def runs():
         build_bot(entry)
@@ -123,8 +124,12 @@ def test_the_time_limit_ends_a_builds_children_too(tmp_path, capsys):
     entry = make_bot(tmp_path / "ada", "sleep 300 & echo $! > pid; wait")
     assert list(build_own([entry], time_limit=2)) == [(entry, Outcome.FAILED)]
     assert "stopped after 2 s" in capsys.readouterr().err
-    child = int((tmp_path / "ada/pid").read_text())
-    assert not psutil.pid_exists(child) or psutil.Process(child).status() == psutil.STATUS_ZOMBIE
+    with suppress(psutil.NoSuchProcess):
+        child = psutil.Process(int((tmp_path / "ada/pid").read_text()))
+        deadline = time.monotonic() + 60
+        while child.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
 
 
 def test_a_league_is_built_past_failures_and_only_where_it_changed(tmp_path, capsys):

@@ -57,7 +57,7 @@ def run_build(
     if first == "python":
         first = entry.grants.python or sys.executable
     notify(f"Building {entry.name}: {shlex.join(program.build)}")
-    before = build_state.list_files(program.folder)
+    sources = build_state.source_digests(program)
     last_lines: deque[str] = deque(maxlen=_QUOTED_LINES)
     try:
         process = subprocess.Popen(
@@ -82,7 +82,7 @@ def run_build(
     elif missing := build_state.missing_product(program):
         reason = f"its build command succeeded, but did not make {missing}, which bot.yaml names"
     else:
-        build_state.remember_build(program, before)
+        build_state.remember_build(program, sources)
         return
     raise ArenaError("\n  ".join([f"{entry.name} was not built: {reason}", *last_lines.copy()]))
 

@@ -13,6 +13,7 @@ Listing = dict[PurePosixPath, tuple[int, int]]
 
 _UNLISTED_FOLDERS = {"__pycache__", "node_modules"}
 _OUTPUT_FOLDERS = {"bin", "build", "dist", "obj", "out", "results", "target"}
+_MOST_HASHED_BYTES = 2**20
 
 
 def list_files(folder: Path) -> Listing:
@@ -27,10 +28,22 @@ def list_files(folder: Path) -> Listing:
     return listing
 
 
-def remember_build(program: Program, before: Listing) -> None:
-    """Notes a build that succeeded. `before` is the folder as that build found it."""
+def source_digests(program: Program) -> dict[PurePosixPath, object]:
+    """By content, because builds write lock files and generated code again, unchanged."""
+    listing = list_files(program.folder)
+    digests: dict[PurePosixPath, object] = {}
+    for path in _sources(program, listing):
+        digests[path], file = listing[path], program.folder / path
+        with suppress(OSError):
+            if listing[path][0] <= _MOST_HASHED_BYTES and file.is_file():
+                digests[path] = hashlib.sha256(file.read_bytes()).digest()
+    return digests
+
+
+def remember_build(program: Program, sources: dict[PurePosixPath, object]) -> None:
+    """Notes a build that succeeded. `sources` are the digests from before it."""
     after = list_files(program.folder)
-    edited_meanwhile = any(after.get(path) != before[path] for path in _sources(program, before))
+    edited_meanwhile = not sources.items() <= source_digests(program).items()
     # Without a cache folder, a bot is merely built more often.
     with suppress(OSError, RuntimeError):
         stamp = _stamp(program)

@@ -86,6 +86,7 @@
         <version>3.6.1</version>
         <configuration>
           <outputFile>${project.build.directory}/bot.jar</outputFile>
+          <createDependencyReducedPom>false</createDependencyReducedPom>
           <filters>
             <filter>
               <artifact>*:*</artifact>
