@@ -23,8 +23,9 @@ class _UnseededRandom(random.Random):
     def _become_seeded(self) -> None:
         # A caller may hold one of the methods below from before the change of class.
         if type(self) is _UnseededRandom:
+            seed = self.pending_seed
             self.__class__ = random.Random  # type: ignore[assignment]
-            self.seed(self.pending_seed)
+            self.seed(seed)
 
     def seed(self, *arguments: Any, **keywords: Any) -> None:
         _UnseededRandom._become_seeded(self)
