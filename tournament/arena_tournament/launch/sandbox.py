@@ -79,12 +79,14 @@ def bubblewrap(
             shown = {p.resolve() if p.is_relative_to(path) else p for p in shown}
         elif path.exists():
             shown.add(path)
+    # As text, because a league hides a folder for each of its bots and this runs at each launch.
+    private = [os.path.join(folder, "") for folder in hidden]
     masks = {
-        place / folder.relative_to(real)
+        place / folder.removeprefix(real)
         for place in shown
-        for real in [place.resolve()]
-        for folder in hidden
-        if folder.is_relative_to(real) and folder.is_dir()
+        for real in [os.path.join(os.path.realpath(place), "")]
+        for folder in private
+        if folder.startswith(real) and os.path.isdir(folder)
     }
     # Outer paths come first, so that what is shown inside a hidden folder lies on top of its mask.
     bound: list[Path] = []
