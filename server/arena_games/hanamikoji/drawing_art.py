@@ -89,7 +89,7 @@ def _geisha(geisha: int) -> str:
         f'fill="#c62f2f"/><circle cx="61" cy="43" r="5" fill="{colour}" stroke="{_PAPER}"/>'
         f'<circle cx="61" cy="43" r="1.6" fill="{GOLD}"/></g>'
         f'<path d="M0 122h90v25q0 9-9 9H9q-9 0-9-9Z" fill="{_PAPER}"/>'
-        + text(45, 140, NAMES[geisha], 15, fill=_INK, anchor="middle", bold=True)
+        + text(45, 142, NAMES[geisha], 15, fill=_INK, anchor="middle", bold=True)
         + f'<circle cx="15" cy="15" r="12" fill="{colour}"/>'
         + text(15, 21, str(CHARM[geisha]), 17, fill="#fff", anchor="middle", bold=True)
         + f'<circle cx="72" cy="108" r="16" fill="{_PAPER}" stroke="{colour}"/>'

@@ -65,7 +65,7 @@ def _pile(pile: Pile, pots: str, x: int, y: int) -> str:
     if pile.top is None:
         shapes += text(x + 52, y + 30, "empty", 14, fill=FAINT_CHALK, anchor="middle")
     else:
-        shapes += art.tile(pile.top, x + 9, y + 7, 1.25)
+        shapes += art.tile(pile.top, x + 10, y + 8, 1.15)
         shapes += text(x + 87, y + 25, f"×{pile.tiles_left}", 15, anchor="middle", bold=True)
         for depth, pot in enumerate(pots):
             paint = {"1": 'fill="#ff7fb0" r="3.4"', "0": f'fill="{FAINT_CHALK}" r="1.6"'}
@@ -91,7 +91,7 @@ def dice_panel(view: View, throw: Throw, names: Sequence[str]) -> str:
         text(14, 197, _doing(view, throw), 16, fill=GOLD, bold=True),
     ]
     spin = None if view.dice else throw.spin
-    faded = "" if spin or view.phase in ("blow", "spin") else ' opacity=".45"'
+    faded = "" if spin or view.phase in ("blow", "spin") else ' opacity=".7"'
     things.append(f"<g{faded}><title>The wolf's spinner</title>{art.spinner(spin, 342, 108)}</g>")
     return panel("The dice", _HEIGHT, things)
 

@@ -13,6 +13,8 @@ from arena_tournament.web.review import BoardReview, Review
 
 _LATEST_LOSSES = 6
 _LATEST_FAULTS = 5
+#: Reading a fault's message scans the ids of all stored matches, so a huge league shows fewer.
+_MOST_IDS_SCANNED = 2_000_000
 #: Four bins to each power of ten, from a microsecond to a thousand seconds.
 _TIME_EDGES = np.logspace(-6, 3, 37)
 
@@ -93,11 +95,13 @@ def profile_of(review: Review, board: BoardReview, bot: str) -> BotProfile:
     seats = (outcomes.bot[rows] == board.number_of(bot)).argmax(axis=1)
     ranks, faults = outcomes.rank[rows, seats], outcomes.fault[rows, seats]
     fault_counts = np.bincount(faults, minlength=len(FAULT_KINDS) + 1)[1:].tolist()
+    stored = max(1, sum(len(other.outcomes) for other in review.boards))
+    shown_faults = min(_LATEST_FAULTS, max(1, round(_MOST_IDS_SCANNED / stored)))
     with Results(review.folder) as results:
         versions = [BotVersion(v.entrant.version, *v[1:]) for v in results.versions(bot)]
         latest_faults = [
             LoggedFault(match.id, seat, fault.kind.value, fault.move, fault.message, fault.log)
-            for place in np.flatnonzero(faults)[:_LATEST_FAULTS]
+            for place in np.flatnonzero(faults)[:shown_faults]
             for seat in [int(seats[place])]
             for match in [results.match(f"{outcomes.match[rows[place]]:016x}")]
             for fault in match.record.faults

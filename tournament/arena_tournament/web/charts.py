@@ -27,8 +27,10 @@ class Axis(NamedTuple):
 class Cell(NamedTuple):
     opponent: str
     matches: int
-    #: Of the row's bot, from 0 to 1. None if the two never met.
-    score: float | None
+    #: The share of the points that the row's bot got.
+    percent: int
+    #: From 0 to 10, and the same distance from 5 as the mirrored cell's.
+    heat: int
 
 
 def axis_for(pool: Sequence[Standing]) -> Axis:
@@ -41,14 +43,17 @@ def axis_for(pool: Sequence[Standing]) -> Axis:
 
 def cross_rows(board: RatedBoard) -> list[tuple[Standing, list[Cell]]]:
     """The cross table of the first `MOST_CROSSED` bots."""
-    shown, table = board.ratings[:MOST_CROSSED], board.cross_table
+    shown = board.ratings[:MOST_CROSSED]
+    points = board.cross_table.points[:MOST_CROSSED, :MOST_CROSSED]
+    meetings = (points + points.T).round().astype(int)
     return [
-        (
-            standing,
-            [
-                Cell(other.bot, table.meetings(row, column), table.score(row, column))
-                for column, other in enumerate(shown)
-            ],
+        (standing, [_cell(*cell) for cell in zip(shown, row_points, row_meetings, strict=True)])
+        for standing, row_points, row_meetings in zip(
+            shown, points.tolist(), meetings.tolist(), strict=True
         )
-        for row, standing in enumerate(shown)
     ]
+
+
+def _cell(opponent: Standing, points: float, matches: int) -> Cell:
+    score = points / matches if matches else 0.5
+    return Cell(opponent.bot, matches, round(100 * score), 5 + round(10 * score - 5))

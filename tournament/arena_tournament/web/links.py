@@ -1,7 +1,7 @@
 """Where each page is: on the server, or among a report's files."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Container
+from collections.abc import Callable, Container
 from functools import lru_cache
 from typing import ClassVar
 from urllib.parse import quote
@@ -27,7 +27,11 @@ class Links(ABC):
     def matches(self, board: str, **wanted: str | int | None) -> str | None: ...
 
     @abstractmethod
-    def match(self, match_id: str, move: int | str | None = None) -> str | None: ...
+    def meetings(self, board: str, bot: str) -> Callable[[str], str]:
+        """From an opponent to where its matches with the bot are. Quick, for the cross table."""
+
+    @abstractmethod
+    def match(self, match_id: str, move: int | None = None) -> str | None: ...
 
 
 class ServerLinks(Links):
@@ -47,7 +51,11 @@ class ServerLinks(Links):
     def matches(self, board: str, **wanted: str | int | None) -> str:
         return "/matches" + query(board=board, **wanted)
 
-    def match(self, match_id: str, move: int | str | None = None) -> str:
+    def meetings(self, board: str, bot: str) -> Callable[[str], str]:
+        start = self.matches(board, bot=bot, opponent="")
+        return lambda opponent: start + _quoted(opponent)
+
+    def match(self, match_id: str, move: int | None = None) -> str:
         return f"/matches/{match_id}{query(move=move)}"
 
 
@@ -71,7 +79,11 @@ class ReportLinks(Links):
     def matches(self, board: str, **wanted: str | int | None) -> str | None:
         return None if any(wanted.values()) else self._on(board, "matches")
 
-    def match(self, match_id: str, move: int | str | None = None) -> str | None:
+    def meetings(self, board: str, bot: str) -> Callable[[str], str]:
+        table = f"{self.bot(board, bot)}#opponents"
+        return lambda opponent: table
+
+    def match(self, match_id: str, move: int | None = None) -> str | None:
         if match_id not in self._replays:
             return None
         return f"{self._root}matches/{match_id}.html{query(move=move)}"

@@ -30,6 +30,10 @@ class Pages:
     logs: bool = False
     play: bool = False
 
+    def __post_init__(self) -> None:
+        # So that no visitor waits for the templates to be compiled.
+        _environment()
+
     def render(self, template: str, review: Review | None, /, **values: object) -> str:
         page = _environment().get_template(f"{template}.html")
         shared = {"links": self.links, "logs": self.logs, "play": self.play, "board": None}
@@ -118,4 +122,6 @@ def _environment() -> jinja2.Environment:
     environment.globals.update(
         FAULTS=FAULTS, REPORT_POLICY=REPORT_POLICY, RESULTS=RESULTS, charts=charts, query=query
     )
+    for template in environment.list_templates():
+        environment.get_template(template)
     return environment

@@ -24,6 +24,8 @@ class ResultRoutes:
 
     def __init__(self, reviews: ReviewCache, pages: Pages) -> None:
         self._reviews, self._pages = reviews, pages
+        # Every open leaderboard asks again after each revision, and it is the dearest page.
+        self._leaderboards: dict[str | None, tuple[str, str]] = {}
         self.routes = [
             Route("/", self._leaderboard),
             Route("/api/leaderboard", self._leaderboard),
@@ -56,8 +58,12 @@ class ResultRoutes:
     def _leaderboard(self, request: Request) -> Response:
         if wants_json(request):
             return json_of(leaderboard_data(self._review(), self._pages.logs))
-        board = request.query_params.get("board") or None
-        return html(self._pages.leaderboard(self._review(), board))
+        review, board = self._review(), request.query_params.get("board") or None
+        revision, page = self._leaderboards.get(board, ("", ""))
+        if revision != review.revision:
+            page = self._pages.leaderboard(review, board)
+            self._leaderboards[board] = review.revision, page
+        return html(page)
 
     def _bot(self, request: Request) -> Response:
         review, bot = self._review(), request.query_params.get("name")

@@ -1,0 +1,24 @@
+import pytest
+from starlette.testclient import TestClient
+
+from arena_tournament.web.app import make_app
+from support.web_leagues import make_awkward_league
+
+
+@pytest.fixture(scope="session")
+def league(tmp_path_factory):
+    return make_awkward_league(tmp_path_factory.mktemp("league"))
+
+
+@pytest.fixture
+def client_for():
+    def make(folder, logs=True, parlour=None, hosts=()):
+        app = make_app(folder, logs=logs, parlour=parlour, hosts=hosts)
+        return TestClient(app, base_url="http://localhost")
+
+    return make
+
+
+@pytest.fixture
+def client(league, client_for):
+    return client_for(league)
