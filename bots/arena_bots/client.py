@@ -58,6 +58,8 @@ def run(
     )
     launched = _LAUNCHED_VARIABLE in os.environ
     options = _CHANNEL_OPTIONS if launched else _CHANNEL_OPTIONS + KEEPALIVE
+    # Or gRPC would log a broken line in its own words, beside ours.
+    os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
     credentials = _credentials()
 
     def play(bot: Bot) -> None:

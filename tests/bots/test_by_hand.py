@@ -71,7 +71,8 @@ def test_tls_and_what_to_change_when_it_fails(tmp_path):
 
     def complaint(address, **variables):
         with by_hand(tmp_path, ARENA_ADDRESS=address, **variables) as bot:
-            return bot.ends_with(1).err
+            (sentence,) = bot.ends_with(1).err.splitlines()
+            return sentence
 
     with scripted_referee(identity=identity) as secure, scripted_referee() as plain:
         with by_hand(tmp_path, ARENA_ADDRESS=secure.address, ARENA_CA="ca.pem") as bot:

@@ -14,7 +14,7 @@ from arena_tournament.errors import InputError
 from arena_tournament.practice.setup import set_up_practice
 from arena_tournament.practice.shared_token import token_for_terminal, token_in_file
 from support.command import tournament
-from support.dialling import by_hand, calling, serving
+from support.dialling import by_hand, calling, serving, until
 
 
 @pytest.fixture(scope="module")
@@ -96,7 +96,21 @@ def test_two_hundred_bots_play_at_once(tmp_path):
         tally = asyncio.run(play_crowd(variables["ARENA_ADDRESS"], 200))
         assert (tally.matches, tally.faults) == (200, 0)
         server.expect("of 1, with 0 faults.", 200)
-        server.process.send_signal(signal.SIGTERM)
+
+
+def test_stopping_the_server_is_quiet_and_tells_bots_to_dial_again(tmp_path):
+    async def main(server, variables):
+        async with calling(variables) as one, calling(variables) as two:
+            await until(lambda: server.err.count("has connected") == 2)
+            server.process.send_signal(signal.SIGTERM)
+            for caller in (one, two):
+                with pytest.raises(grpc.RpcError) as error:
+                    while await caller.turn():
+                        pass
+                assert error.value.code() == grpc.StatusCode.UNAVAILABLE
+
+    with serving(tmp_path) as (server, variables):
+        asyncio.run(main(server, variables))
         server.ends_with(130)
 
 

@@ -240,6 +240,7 @@ def test_matches_come_one_at_a_time_with_fresh_deals_and_even_seats(tmp_path):
         assert ids == sorted(ids, key=ids.index)
         assert sorted(end.seat for end in caller.ends) == [0, 0, 0, 1, 1, 1, 2, 2, 2]
     assert len({match.deal for match in stored(tmp_path)}) == 12
+    assert all(match.sandboxed for match in stored(tmp_path))
 
 
 def test_tokens_are_shown_once_and_stored_as_hashes(tmp_path, capsys, monkeypatch):

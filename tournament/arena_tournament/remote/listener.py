@@ -1,5 +1,6 @@
 """A game server on a port that strangers may reach."""
 
+import asyncio
 import os
 import resource
 import shlex
@@ -23,6 +24,7 @@ _OWN_FILES = 512
 _PING_MARGIN = 10.0
 _PAUSE_IN_A_DEBUGGER = 3600.0
 _LAST_WRITES_TIME = 1.0
+_UNWINDING_STEPS, _UNWINDING_STEP_TIME = 8, 0.005
 
 
 class Patience(NamedTuple):
@@ -93,6 +95,10 @@ class Listener:
             grace = _LAST_WRITES_TIME
         finally:
             await server.stop(grace)
+            # gRPC's own tasks for the calls need a few more turns of the loop. If the loop ends
+            # first, each prints a traceback.
+            for _ in range(_UNWINDING_STEPS):
+                await asyncio.sleep(_UNWINDING_STEP_TIME)
 
     def _options(self) -> dict[str, int]:
         hello, between_pings, ping = (min(int(s * 1000), 2**31 - 2) for s in self.patience)

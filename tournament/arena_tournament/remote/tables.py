@@ -151,6 +151,9 @@ class RemoteTables:
         number = next(table.numbers)
         block = self._fresh_deal(table, number)
         result = await host.play(block, guests)
+        if not table.launches:
+            # Nothing ran here, with the sandbox or without.
+            result = result._replace(unconfined=None)
         self._on_result(replace(block, numbers=range(number, number + 1)), result)
 
     def _fresh_deal(self, table: _OpenTable, number: int) -> Block:
