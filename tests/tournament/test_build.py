@@ -84,6 +84,16 @@ def test_warns_of_a_missing_or_stale_build_even_one_made_by_hand(tmp_path):
     assert stale_build(entry) is None
 
 
+def test_only_what_the_command_names_must_be_built(tmp_path):
+    settings = {"command": "sh out/bot --depth 3", "build": COMPILE, "include": ["out", "book.bin"]}
+    make_bot(tmp_path)
+    (tmp_path / "bot.yaml").write_text(json.dumps(settings))
+    entry = read_bot(tmp_path)
+    assert "out/bot is missing" in stale_build(entry)
+    build_bot(entry)
+    assert stale_build(entry) is None
+
+
 @pytest.mark.parametrize(
     ("build", "reason"),
     [

@@ -59,11 +59,14 @@ def unchanged_since_build(program: Program) -> bool:
 
 
 def missing_product(program: Program) -> str | None:
-    """What the bot needs to run and does not have, if that can be told."""
-    if "/" in program.command[0] and not (program.folder / program.command[0]).exists():
-        return program.command[0]
-    plain = (pattern for pattern in program.include if not set(pattern) & set("*?[!"))
-    return next((name for name in plain if not (program.folder / name).exists()), None)
+    """A file that the bot's command names and that is not there, if that can be told."""
+    for place, word in enumerate(program.command):
+        path = PurePosixPath(word)
+        is_own_program = place == 0 and "/" in word and not path.is_absolute()
+        is_included = any(map(path.is_relative_to, set(program.include) - {".", "./"}))
+        if (is_own_program or is_included) and not (program.folder / path).exists():
+            return word
+    return None
 
 
 def newer_source(program: Program) -> PurePosixPath | None:
