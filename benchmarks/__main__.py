@@ -26,6 +26,7 @@ PARTS: dict[str, Callable[[speed.Options], object]] = {
     "fairness": fairness,
     "leaderboard": _script("leaderboard"),
     "pages": _script("pages"),
+    "crowd": _script("crowd"),
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

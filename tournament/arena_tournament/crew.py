@@ -1,7 +1,6 @@
 """Runs a piece of work with workers on Ray, and stops it cleanly on a signal."""
 
 import asyncio
-import signal
 from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -11,6 +10,7 @@ from arena_tournament.driver import Workers
 from arena_tournament.host import HostSettings
 from arena_tournament.launch.linux import usable_cores
 from arena_tournament.league.model import Entry
+from arena_tournament.signals import interrupt_on_signals
 
 Outcome = TypeVar("Outcome")
 
@@ -47,10 +47,7 @@ def with_workers(
         async with RayWorkers(settings, archives, crew.workers, crew.cores_each, embedded) as pool:
             return await work(pool)
 
-    # As Ctrl-C, which asyncio turns into an orderly cancellation.
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    # A shell starts a background job with Ctrl-C ignored, and `kill -INT` should still work.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+    interrupt_on_signals()
     cores = crew.local_workers * crew.cores_each
     with joined_ray(crew.ray_address) if crew.ray_address else embedded_ray(cores):
         return asyncio.run(main())
