@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from html import escape
-from typing import Generic
+from typing import Generic, Literal
 from unicodedata import east_asian_width
 
 from arena_games.game import Action, State, View
@@ -67,11 +67,16 @@ class Drawing(ABC, Generic[State, View, Action]):
         return "Choose a move."
 
 
-def panel(title: str, height: int, things: Iterable[str], *, wide: bool = False) -> str:
-    """An `<svg>`, `HALF_WIDTH` or `FULL_WIDTH` across. `title` is for screen readers."""
-    width, kind = (FULL_WIDTH, "wide") if wide else (HALF_WIDTH, "half")
+def panel(
+    title: str, height: int, things: Iterable[str], size: Literal["half", "minor", "full"] = "half"
+) -> str:
+    """An `<svg>`, `HALF_WIDTH` or `FULL_WIDTH` across. `title` is for screen readers.
+
+    A minor panel is a half that a phone draws smaller.
+    """
+    width = FULL_WIDTH if size == "full" else HALF_WIDTH
     opening = (
-        f'<svg class="{kind}" viewBox="0 0 {width} {height}" role="group" '
+        f'<svg class="{size}" viewBox="0 0 {width} {height}" role="group" '
         f'aria-label="{escape(title)}">'
     )
     return "\n".join((opening, *things, "</svg>"))

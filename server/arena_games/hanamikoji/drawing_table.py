@@ -66,7 +66,7 @@ def draw_scene(scene: Scene, names: Sequence[str]) -> str:
         (
             _hand(scene, scene.far, names),
             _actions(scene.far, names),
-            panel("The geishas", _MIDDLE_HEIGHT, middle, wide=True),
+            panel("The geishas", _MIDDLE_HEIGHT, middle, "full"),
             _hand(scene, scene.near, names),
             _actions(scene.near, names),
         )
@@ -127,7 +127,7 @@ def _actions(place: Place, names: Sequence[str]) -> str:
             middle, 102, label, 15, fill=FAINT_CHALK if used else "#3a2a18", anchor="middle"
         )
         things.append(_titled(f"{label}: {state}", shapes))
-    return panel(f"The actions of {names[place.seat]}", _SEAT_HEIGHT, things)
+    return panel(f"The actions of {names[place.seat]}", _SEAT_HEIGHT, things, "minor")
 
 
 def _fan(faces: Faces, middle: float) -> str:

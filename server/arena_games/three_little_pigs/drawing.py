@@ -84,13 +84,14 @@ class PigsDrawing(Drawing[State, View, Action]):
             street(
                 seat,
                 names[seat],
-                player,
+                view.players[seat],
                 230 if len(names) == 2 else 176,
                 active=seat == view.active_seat and view.phase != "over",
                 with_plot=building and seat == view.seat,
                 threatened=blow.house if blow and blow.seat == seat else None,
             )
-            for seat, player in enumerate(view.players)
+            # In the order of play, from the viewer's own.
+            for seat in (*range(view.seat, len(names)), *range(view.seat))
         )
         piles = piles_panel(view.piles, stacks, view.options.piles_to_end)
         return "\n".join((piles, dice_panel(view, self._latest_throw(view.log), names), *streets))

@@ -1,6 +1,5 @@
 """The pages in Chromium. `visiting` fails on a console error or a request to another host."""
 
-import os
 import random
 import re
 
@@ -8,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena_games import registry
+from arena_tournament.launch.runtime import sdk_packages
 from arena_tournament.web.play.parlour import Parlour
 from arena_tournament.web.play.setup import games_on_offer
 from arena_tournament.web.report import write_report
@@ -130,19 +130,22 @@ def play_to_the_end(page):
     [("Hanamikoji", {"hand", "offer"}), ("The Three Little Pigs", {"die", "pile", "plot"})],
 )
 def test_a_person_plays_to_the_end_by_clicking(browser, tmp_path, title, parts):
-    with serving(tmp_path, parlour=Parlour()) as site, visiting(browser, site) as page:
+    parlour = Parlour(new_deal_key=lambda: b"the same deal")
+    with serving(tmp_path, parlour=parlour) as site, visiting(browser, site) as page:
         page.goto(f"{site}/play")
-        page.get_by_role("form", name=title).get_by_role("button").click()
+        form = page.get_by_role("form", name=title)
+        form.locator("[name=seat]").select_option("1")
+        form.get_by_role("button").click()
         assert play_to_the_end(page) >= parts
         expect(page.locator("#moves")).to_contain_text("greedy")
 
 
 @pytest.fixture
 def kuhn_installed(monkeypatch):
-    """As a launched bot is told of a game, so the random bot plays it without importing it."""
+    """Known to this process in the way that a launched bot knows its games."""
     import_kuhn()
-    monkeypatch.setitem(os.environ, registry.GAMES_VARIABLE, "kuhn_poker=kuhn_poker:KuhnPoker")
-    caches = (registry.game_locations, registry.game_class, games_on_offer)
+    monkeypatch.setenv(registry.GAMES_VARIABLE, "kuhn_poker=kuhn_poker:KuhnPoker")
+    caches = (registry.game_locations, registry.game_class, games_on_offer, sdk_packages)
     for cache in caches:
         cache.cache_clear()
     yield
@@ -162,7 +165,7 @@ def test_a_game_without_a_drawing_has_text_and_buttons(browser, tmp_path, kuhn_i
         page.locator("[name=seat]").select_option("0")
         page.get_by_role("button", name="Play").click()
         assert play_to_the_end(page) == set()
-        expect(page.locator("#prompt")).not_to_contain_text("fault")
+        assert "fault" not in page.locator("#prompt").inner_text()
 
 
 def test_a_report_opens_from_disk(browser, league, tmp_path):

@@ -9,7 +9,7 @@ from arena_tournament.web.report import write_report
 from arena_tournament.web.report_folder import MANIFEST
 from support.command import tournament
 from support.stores import conditions_for, make_store
-from support.web_leagues import MARKUP_LOG, MARKUP_MESSAGE, NAMES
+from support.web_leagues import MARKUP_LOG, MARKUP_MESSAGE, NAMES, running_league
 
 
 def files_in(folder):
@@ -41,6 +41,14 @@ def test_logs_are_included_as_text_when_asked_for(league, tmp_path):
         markup = "".join(page.read_text() for page in tmp_path.glob(pattern))
         assert "<hostile" not in markup
         assert MARKUP_LOG in unescape(markup) and MARKUP_MESSAGE in unescape(markup)
+
+
+def test_a_report_of_a_running_league_does_not_claim_to_be_live(tmp_path):
+    with running_league(tmp_path / "results", deals=2) as store_deal:
+        store_deal()
+        write_report(tmp_path / "results", tmp_path / "report", 2, logs=False)
+    page = (tmp_path / "report" / "index.html").read_text()
+    assert "was unfinished when the report was made" in page and ">Live<" not in page
 
 
 def test_names_that_file_systems_confuse_get_their_own_pages(tmp_path):

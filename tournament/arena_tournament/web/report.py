@@ -1,6 +1,7 @@
 """A league's pages as static files."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, zip_longest
 from pathlib import Path
 
@@ -20,6 +21,8 @@ def write_report(folder: Path, out: Path, replays: int, logs: bool) -> Review:
     """With at most `replays` matches of each board."""
     check_replaceable(out)
     review = read_review(folder)
+    # A run may go on, but the report will not follow it.
+    review = replace(review, leaderboard=replace(review.leaderboard, running=False))
     replace_report(out, _files(review, replays, logs))
     return review
 

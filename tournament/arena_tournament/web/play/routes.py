@@ -4,7 +4,7 @@ import json
 from urllib.parse import parse_qsl
 
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
@@ -65,10 +65,13 @@ class PlayRoutes:
 
 async def _body(request: Request) -> str:
     body = b""
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > _LONGEST_BODY:
-            raise InputError(f"the request is longer than {_LONGEST_BODY} bytes")
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > _LONGEST_BODY:
+                raise InputError(f"the request is longer than {_LONGEST_BODY} bytes")
+    except ClientDisconnect as error:
+        raise InputError("the request was cut short") from error
     return body.decode(errors="replace")
 
 

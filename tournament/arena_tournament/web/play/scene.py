@@ -95,16 +95,14 @@ class SceneMaker:
 
     def _showing(self, view: Any) -> Scene:
         names = self.waiting.names
-        # "You keeps a card" is no English.
-        told_of = [f"seat {seat}" if name == PERSON else name for seat, name in enumerate(names)]
         moves = [
-            Told(seat, _to_person(words, self.waiting.seat, seat))
-            for seat, words in self._drawing.recount(view, told_of)
+            Told(seat, _in_second_person(words, own=seat == self.waiting.seat))
+            for seat, words in self._drawing.recount(view, names)
         ]
         return replace(self.waiting, picture=self._drawing.draw_view(view, names), moves=moves)
 
 
-def _to_person(words: str, person: int, actor: int | None) -> str:
-    words = words.replace(f"seat {person}'s", "your")
-    verb, space, rest = words.partition(" ")
-    return verb.removesuffix("s") + space + rest if actor == person else words
+def _in_second_person(words: str, own: bool) -> str:
+    """Mends "You keeps a card" and "blows at You's house"."""
+    verb, space, rest = words.replace(f"{PERSON}'s", "your").partition(" ")
+    return (verb.removesuffix("s") if own else verb) + space + rest

@@ -42,7 +42,9 @@
 
   const refresh = async () => {
     const status = await (await fetch("/api/status")).json();
-    if (status.revision === main.dataset.revision || !getSelection().isCollapsed) return;
+    const selection = getSelection();
+    const copyingLog = !selection.isCollapsed && selection.anchorNode.parentElement.closest("pre");
+    if (status.revision === main.dataset.revision || copyingLog) return;
     if (main.querySelector(".notice")) return location.reload();
     const page = await (await fetch(location.href)).text();
     replace(new DOMParser().parseFromString(page, "text/html"));

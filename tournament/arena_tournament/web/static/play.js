@@ -2,6 +2,8 @@
 // up, so this script knows no game: it offers the actions that consist of just the clicked parts.
 "use strict";
 {
+  // So few that each gets its button at once.
+  const FEW_ACTIONS = 3;
   const stage = document.querySelector(".stage");
   const offers = document.getElementById("offers");
   const everyMove = document.getElementById("every-move");
@@ -47,7 +49,8 @@
         else element.removeAttribute(name);
       }
     }
-    const whole = actions.filter((action) => missing(action)?.length === 0);
+    const few = actions.length <= FEW_ACTIONS && !chosen.length;
+    const whole = actions.filter((action) => few || missing(action)?.length === 0);
     offers.replaceChildren(...whole.map((action) => actionButton(action, chosen.length > 0)));
   };
 

@@ -18,7 +18,7 @@ const table = {
     if (matchMedia("(max-width: 60rem)").matches || !this.picture.querySelector("svg")) return;
     const { top, width, height } = this.picture.getBoundingClientRect();
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
-    const below = (document.querySelector(".dock")?.offsetHeight ?? 0) + 2 * rem;
+    const below = (document.querySelector(".dock")?.offsetHeight ?? 0) + 2.4 * rem;
     const room = innerHeight - (top + scrollY) - below;
     style.maxWidth = `${Math.max(36 * rem, (width * room) / height)}px`;
   },
@@ -43,9 +43,15 @@ const table = {
   mark(line) {
     this.moves.querySelector("[aria-current]")?.removeAttribute("aria-current");
     line?.setAttribute("aria-current", "step");
+    this.scrollToMark();
+  },
+
+  scrollToMark() {
+    const line = this.moves.querySelector("[aria-current]");
     this.moves.scrollTop = line ? line.offsetTop - this.moves.clientHeight / 2 : 0;
   },
 };
 
 addEventListener("resize", () => table.fit());
+new ResizeObserver(() => table.scrollToMark()).observe(table.moves);
 table.fit();
