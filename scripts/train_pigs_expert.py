@@ -154,8 +154,8 @@ class Adam:
             weights -= corrected * mean / np.sqrt(square) + 0.02 * rate * weights
 
 
-def new_network(rng: np.random.Generator) -> Network:
-    game = ThreeLittlePigs()
+def new_network(seed: int) -> Network:
+    rng, game = np.random.default_rng(seed), ThreeLittlePigs()
     view = game.view(game.start(), 0)
     inputs = features(view, [unchanged(view)], 0)[0].shape[-1]
 
@@ -176,13 +176,14 @@ def new_network(rng: np.random.Generator) -> Network:
     )
 
 
-def train(generations: int, seed: int) -> Iterator[tuple[Network, float]]:
+def train(
+    network: Network, generations: int, seed: int, done: int = 0
+) -> Iterator[tuple[Network, float]]:
     """After each generation, the network and its mean error on positions that it had not seen."""
-    rng, sampler = random.Random(seed), np.random.default_rng(seed)
-    network = new_network(sampler)
+    rng, sampler = random.Random(f"{seed} {done}"), np.random.default_rng([seed, done])
     adam = Adam(network)
     recent: deque[list[Lessons]] = deque()
-    for generation in range(generations):
+    for generation in range(done, generations):
         progress = generation / generations
         trace = FIRST_TRACE + (LAST_TRACE - FIRST_TRACE) * progress
         recent.append([self_play(network, players, trace, rng) for players in TURNS])
@@ -204,11 +205,16 @@ def train(generations: int, seed: int) -> Iterator[tuple[Network, float]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train the Pigs expert's network by self-play.")
-    parser.add_argument("--generations", type=int, default=150)
+    parser.add_argument("--generations", type=int, default=100)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=WEIGHTS_FILE)
+    parser.add_argument(
+        "--resume", type=int, default=0, metavar="N", help="go on from --out, after N generations"
+    )
     arguments = parser.parse_args()
-    for done, (network, error) in enumerate(train(arguments.generations, arguments.seed), 1):
+    first = Network.load(arguments.out) if arguments.resume else new_network(arguments.seed)
+    run = train(first, arguments.generations, arguments.seed, arguments.resume)
+    for done, (network, error) in enumerate(run, arguments.resume + 1):
         halved: dict[str, Any] = {k: w.astype(np.float16) for k, w in network._asdict().items()}
         np.savez_compressed(arguments.out, **halved)
         print(f"generation {done}: error {error:.4f}, {time.process_time():.0f} s", flush=True)

@@ -146,7 +146,7 @@ def training():
 def test_training_makes_weights_of_the_shipped_shape(training, monkeypatch):
     for name, small in {"TURNS": {2: 1, 5: 1}, "STEPS": 2, "BATCH": 4}.items():
         monkeypatch.setitem(training["train"].__globals__, name, small)
-    [(network, _)] = training["train"](generations=1, seed=0)
+    [(network, _)] = training["train"](training["new_network"](0), generations=1, seed=0)
     assert [weights.shape for weights in network] == [weights.shape for weights in Network.load()]
     assert all(np.isfinite(weights).all() for weights in network)
 
