@@ -197,7 +197,7 @@ def _stock(scene: Scene) -> Iterator[str]:
     yield text(812, 128, "Removed", 13, fill=FAINT_CHALK, anchor="middle")
     if scene.actor in (CHANCE, OVER):
         ending = "Match over" if scene.actor == OVER else "Round scored"
-        yield text(_SIDE_CENTRE, 240, ending, 17, fill=GOLD, anchor="middle", bold=True)
+        yield text(_SIDE_CENTRE, 240, ending, 15, fill=GOLD, anchor="middle", bold=True)
 
 
 def _offer(scene: Scene) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """`tournament web`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -31,6 +32,8 @@ def web(
     ] = None,
 ) -> None:
     """Show a league in the browser, during its run or after."""
+    # Or gRPC writes a line of its own whenever a person's table closes. It reads this on import.
+    os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
     from arena_tournament.web.server import serve
 
     serve(folder, listen, allow_host or [], logs, play)

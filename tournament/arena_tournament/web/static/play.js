@@ -106,7 +106,7 @@
 
   const showInterlude = () => {
     table.show(scene.interlude);
-    say("Before you go on", "This is how that ended.");
+    say("Since your last move", "Take a look before play goes on.");
     offers.replaceChildren(button("Continue", showScene, true));
     settle("interlude");
     refocus();
