@@ -79,4 +79,6 @@ def _estimate(priors: Array, prior_error: float, results: Array) -> tuple[Array,
     return priors + weight * (gains.mean(1) - priors), math.sqrt(2 * weight * noise)
 
 
-BOT = Builtin(lambda effort: partial(choose, model=_model(), effort=effort), effort=8000)
+BOT = Builtin(
+    lambda effort: partial(choose, model=_model(), effort=effort), revision=2, effort=8000
+)
