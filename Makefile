@@ -42,6 +42,7 @@ soak: $(INSTALLED)
 simulate: $(INSTALLED)
 	$(BIN)/python -m benchmarks.coverage
 	$(BIN)/python -m benchmarks.error_rates
+	$(BIN)/python -m benchmarks.compare_matches
 
 # Moves every pin to the newest version that pyproject.toml allows.
 constraints:
