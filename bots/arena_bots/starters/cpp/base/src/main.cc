@@ -3,6 +3,7 @@
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
@@ -83,6 +84,8 @@ void play(const std::string& address) {
 }  // namespace
 
 int main() {
+  // What waits in a buffer would never reach the log.
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   std::string address = setting("ARENA_ADDRESS");
   if (address.empty()) {
     std::cerr << "This bot has no server. Try `tournament check`, or set ARENA_ADDRESS.\n";
