@@ -9,7 +9,7 @@ run: $(INSTALLED)
 	$(BIN)/tournament run league.yaml
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check
