@@ -2,7 +2,6 @@
 
 import errno
 import os
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -109,14 +108,9 @@ class Launcher:
         }
 
     def _limits(self, spec: BotSpec) -> list[str]:
-        prlimit = linux.is_linux() and shutil.which("prlimit", path=os.pathsep.join(_SYSTEM_PATH))
-        if not prlimit:
-            return []
-        limits = ["--core=0", f"--data={2 * spec.memory + _RESERVE_BYTES}"]
-        if self._sandboxed:
-            # Outside a user namespace this would count all the organiser's processes.
-            limits.append(f"--nproc={2 * MOST_THREADS}")
-        return [prlimit, *limits, "--"]
+        # Outside a user namespace, a limit on tasks would count all the organiser's processes.
+        tasks = 2 * MOST_THREADS if self._sandboxed else None
+        return linux.kernel_limits(2 * spec.memory + _RESERVE_BYTES, tasks)
 
     def _spawn(
         self,

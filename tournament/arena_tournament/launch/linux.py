@@ -2,6 +2,9 @@
 
 import os
 import platform
+import re
+import resource
+import shutil
 import socket
 import struct
 import sys
@@ -15,6 +18,7 @@ PORTABLE_VARIABLE = "ARENA_PORTABLE"
 
 # The architecture's audit number, and its numbers of setpgid, setsid and sched_setaffinity.
 _ESCAPE_CALLS = {"x86_64": (0xC000003E, (109, 112, 203)), "aarch64": (0xC00000B7, (154, 157, 122))}
+_COUNTS_TASKS_BY_NAMESPACE = (5, 14)
 _CGROUP_MEMORY = (
     ("memory.max", "memory.stat", "anon"),
     ("memory/memory.limit_in_bytes", "memory/memory.stat", "total_rss"),
@@ -115,6 +119,23 @@ def sacrifice_first(pid: int) -> None:
     if is_linux():
         with suppress(OSError):
             Path(f"/proc/{pid}/oom_score_adj").write_text("1000")
+
+
+def kernel_limits(data_bytes: int, tasks: int | None) -> list[str]:
+    """The start of a command that runs the rest under these limits, and without core dumps."""
+    prlimit = is_linux() and shutil.which("prlimit", path=os.defpath)
+    if not prlimit:
+        return []
+
+    def allowed(kind: int, wanted: int) -> int:
+        hard = resource.getrlimit(kind)[1]
+        return wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+
+    limits = ["--core=0", f"--data={allowed(resource.RLIMIT_DATA, data_bytes)}"]
+    kernel = tuple(map(int, re.findall(r"\d+", platform.release())[:2]))
+    if tasks and kernel >= _COUNTS_TASKS_BY_NAMESPACE:
+        limits.append(f"--nproc={allowed(resource.RLIMIT_NPROC, tasks)}")
+    return [prlimit, *limits, "--"]
 
 
 def escape_filter() -> bytes | None:
