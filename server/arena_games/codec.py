@@ -69,8 +69,12 @@ class Codec(ABC, Generic[View, Action]):
         return nested(2, self.encode_action(action))
 
     def _decode_list(self, fields: bytes) -> tuple[Action, ...]:
-        actions, end = [], 0
-        while end < len(fields):
-            start, end = payload_span(fields, end)
-            actions.append(self._decoded_action(fields[start:end]))
-        return tuple(actions)
+        payloads, end, size = [], 0, len(fields)
+        while end < size:
+            # A new process meets thousands of lists, so the usual short action is spared a call.
+            if (length := fields[end + 1]) < 0x80:
+                start, end = end + 2, end + 2 + length
+            else:
+                start, end = payload_span(fields, end)
+            payloads.append(fields[start:end])
+        return tuple(map(self._decoded_action, payloads))
