@@ -1,24 +1,28 @@
 """Measures one real `tournament run`, with the sandbox, the clocks and the store on."""
 
 import json
-import re
 import subprocess
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
+from statistics import linear_regression
 from typing import Any, NamedTuple
 
 import psutil
 from benchmarks.processes import TOURNAMENT, command_of
 
+from arena_tournament.errors import ArenaError
+from arena_tournament.launch.linux import family_of
 from arena_tournament.store.database import FILE_NAME
 from arena_tournament.store.reader import Results
 
-_SAMPLE_INTERVAL = 1.0
-#: Reading memory is slow with many processes, and must not take much of what is being measured.
+_POLL = 0.05
+#: The most of a core that each kind of reading may take from what is being measured.
 _SAMPLING_SHARE = 0.01
+#: The steady part of a run, by the share of its matches that are stored.
+_STEADY = (0.25, 0.9)
 
 
 class Run(NamedTuple):
@@ -27,19 +31,15 @@ class Run(NamedTuple):
     faults: int
     #: The whole command.
     seconds: float
-    #: From the end of the trials to the last stored match.
-    playing_seconds: float
-    #: In the second half of the run, the share of CPU time of "bots", "workers" and "others".
+    #: Decisions a second in the steady part: the slope of the stored matches over time.
+    steady_rate: float
+    #: In that part, the share of CPU time of "bots", "workers" and "others".
     cpu_shares: dict[str, float]
     #: The same, of all of them together, in cores.
     cores_used: float
     #: The peak of all its processes' proportional set sizes together.
     memory: int
     stored_bytes: int
-
-    @property
-    def steady_rate(self) -> float:
-        return self.decisions / self.playing_seconds
 
     @property
     def whole_rate(self) -> float:
@@ -65,53 +65,80 @@ def run_league(folder: Path, league: Mapping[str, Any], workers: int | None = No
     started = time.monotonic()
     with (folder / "notices").open("w") as notices:
         process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=notices)
-        memory, samples = _watch(process)
+        watch = _Watch(process, out)
     seconds = time.monotonic() - started
-    said = (folder / "notices").read_text()
-    played = re.search(r"Played .* in ([\d.,]+) s", said)
-    if process.returncode or not played:
-        raise SystemExit(f"the league failed:\n{said}")
+    if process.returncode:
+        raise SystemExit(f"the league failed:\n{(folder / 'notices').read_text()}")
     with Results(out) as results:
         outcomes = results.outcomes(results.plan.boards[0])
-    # The last sample may have caught processes as they ended.
-    (began, before), (ended, after) = samples[(len(samples) - 1) // 2], samples[-2:][0]
-    spent: Counter[str] = Counter()
+    matches, decisions = len(outcomes), int(outcomes.decisions.sum())
+    steady = [
+        (at, done) for at, done in watch.arrivals if _STEADY[0] <= done / matches <= _STEADY[1]
+    ]
+    if len(steady) < 3:
+        steady = [(started, 0), *watch.arrivals[-1:]]
+    spent = [(at, ticks) for at, ticks in watch.spent if steady[0][0] <= at <= steady[-1][0]]
+    (began, before), (ended, after) = (spent or watch.spent)[0], (spent or watch.spent)[-1]
+    by_role: Counter[str] = Counter()
     for (role, pid), ticks in after.items():
-        spent[role] += ticks - before.get((role, pid), 0)
+        by_role[role] += ticks - before.get((role, pid), 0)
     return Run(
-        len(outcomes),
-        int(outcomes.decisions.sum()),
+        matches,
+        decisions,
         int((outcomes.fault > 0).sum()),
         seconds,
-        float(played[1].replace(",", "")),
-        {role: spent[role] / max(1, spent.total()) for role in ("bots", "workers", "others")},
-        spent.total() / 100 / max(ended - began, 1e-9),
-        memory,
+        linear_regression(*zip(*steady, strict=True)).slope * decisions / matches,
+        {role: by_role[role] / max(1, by_role.total()) for role in ("bots", "workers", "others")},
+        by_role.total() / 100 / max(ended - began, 1e-9),
+        watch.peak_memory,
         (out / FILE_NAME).stat().st_size,
     )
 
 
-_Sample = tuple[float, dict[tuple[str, int], int]]
+class _Watch:
+    """Follows a run until it ends."""
 
+    def __init__(self, process: subprocess.Popen[bytes], out: Path) -> None:
+        #: When the number of stored matches changed, and to what.
+        self.arrivals: list[tuple[float, int]] = []
+        #: When each process's CPU time was read, in hundredths of a second by its role and id.
+        self.spent: list[tuple[float, dict[tuple[str, int], int]]] = []
+        self.peak_memory = 0
+        self._driver, self._out = psutil.Process(process.pid), out
+        due = dict.fromkeys((self._read_store, self._read_times, self._read_memory), 0.0)
+        while process.poll() is None:
+            for read in [read for read, moment in due.items() if moment < time.monotonic()]:
+                cost = time.process_time()
+                with suppress(psutil.Error, ArenaError):
+                    read()
+                due[read] = time.monotonic() + (time.process_time() - cost) / _SAMPLING_SHARE
+            time.sleep(_POLL)
+        self._read_store()
 
-def _watch(process: subprocess.Popen[bytes]) -> tuple[int, list[_Sample]]:
-    """The peak memory, and samples of each process's CPU time in hundredths of a second."""
-    driver, peak, samples = psutil.Process(process.pid), 0, []
-    while process.poll() is None:
-        cost = time.process_time()
-        memory, spent = 0, {}
-        with suppress(psutil.Error):
-            for member in (driver, *driver.children(recursive=True)):
-                with suppress(psutil.Error):
-                    times = member.cpu_times()
-                    spent[_role(member), member.pid] = round(100 * (times.user + times.system))
-                    memory += member.memory_full_info().pss
-        if any(role == "bots" for role, _ in spent):
-            samples.append((time.monotonic(), spent))
-        peak = max(peak, memory)
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(max(_SAMPLE_INTERVAL, (time.process_time() - cost) / _SAMPLING_SHARE))
-    return peak, samples or [(0.0, {})]
+    def _family(self) -> Iterator[psutil.Process]:
+        for pid in family_of(self._driver.pid):
+            with suppress(psutil.Error):
+                yield psutil.Process(pid)
+
+    def _read_store(self) -> None:
+        with Results(self._out) as results:
+            done = sum(progress.played for progress in results.progress.values())
+        if done > (self.arrivals[-1][1] if self.arrivals else 0):
+            self.arrivals.append((time.monotonic(), done))
+
+    def _read_times(self) -> None:
+        ticks = {}
+        for member in self._family():
+            with suppress(psutil.Error):
+                ticks[_role(member), member.pid] = round(100 * sum(member.cpu_times()[:2]))
+        self.spent.append((time.monotonic(), ticks))
+
+    def _read_memory(self) -> None:
+        memory = 0
+        for member in self._family():
+            with suppress(psutil.Error):
+                memory += member.memory_full_info().pss
+        self.peak_memory = max(self.peak_memory, memory)
 
 
 def _role(process: psutil.Process) -> str:

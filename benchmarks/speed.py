@@ -121,7 +121,7 @@ def rates(options: Options) -> None:
         print(
             f"| {name} |",
             *(f"{cost:.1f} |" for cost in costs),
-            f"{run.seconds - run.playing_seconds:.1f} s | {run.memory / 1e6:.0f} MB |",
+            f"{run.seconds - run.decisions / run.steady_rate:.1f} s | {run.memory / 1e6:.0f} MB |",
             f"{run.stored_bytes / run.matches:.0f} |",
         )
 
@@ -130,7 +130,7 @@ def single(options: Options) -> None:
     """One worker with `batch: 1`, beside a bare stream."""
     measures = {
         "bare": lambda: bare_rate(1, 5),
-        "ours": lambda: _league("hanamikoji", 1000, workers=1, batch=1).steady_rate,
+        "ours": lambda: _league("hanamikoji", 600, workers=1, batch=1).steady_rate,
     }
     bare, ours = _in_turn(measures, options.repeats).values()
     print(f"One turn at a time: {spread(ours)} decisions a second; a bare stream {spread(bare)}.")

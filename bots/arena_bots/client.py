@@ -19,6 +19,8 @@ _CHANNEL_OPTIONS = [
     ("grpc.enable_http_proxy", 0),
     # A bot is paused outside its turns, so a ping of its own could time out unread.
     ("grpc.http2.bdp_probe", 0),
+    # Without those pings the window would stay at 64 KB, which is less than a batch.
+    ("grpc.http2.lookahead_bytes", 2**22),
     ("grpc.enable_retries", 0),
     ("grpc.max_receive_message_length", -1),
     # Or a new call would sit out the back-off of an earlier one that failed.

@@ -11,7 +11,7 @@ from arena_tournament.block import Block, BlockResult
 from arena_tournament.errors import ArenaError
 from arena_tournament.host import Host, HostSettings
 from arena_tournament.launch.janitor import temporary_root
-from arena_tournament.launch.linux import claim_cores
+from arena_tournament.launch.linux import claim_cores, switch_less_often
 
 # Finished matches pile up during a block and hold no cycles, so frequent collections only cost.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
@@ -25,10 +25,11 @@ class HostActor:
     async def start(
         self, settings: HostSettings, shared_name: str, cores: int, driver_version: str
     ) -> bool:
-        """Returns whether it got cores of its own."""
+        """Returns whether it got so many cores of its own. With 0 it is not pinned."""
         if our_version() != driver_version:
             raise ArenaError(f"it has tabletop-arena {our_version()}, not {driver_version}")
-        self._claims = claim_cores(cores)
+        self._claims = claim_cores(cores) if cores else []
+        switch_less_often()
         self._shared = temporary_root() / shared_name
         self._playing: asyncio.Task[BlockResult] | None = None
         self._resources = AsyncExitStack()
@@ -36,7 +37,7 @@ class HostActor:
         self._host = await self._resources.enter_async_context(host)
         gc.freeze()
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-        return bool(self._claims)
+        return len(self._claims) == cores
 
     async def has_snapshot(self, snapshot: str) -> bool:
         return self._host.has_snapshot(snapshot)

@@ -158,9 +158,11 @@ class RayWorkers:
 
     async def _start(self, worker: RayWorker) -> None:
         shared_name = f"arena-{self._run_id}-{worker.node[:8]}"
+        # A lone worker has no neighbour to disturb, and its messages go faster over several cores.
+        cores = 0 if self._embedded and self._most == 1 else self._cores
         try:
             pinned = await worker.actor.start.remote(
-                self._settings, shared_name, self._cores, our_version()
+                self._settings, shared_name, cores, our_version()
             )
         except RayError as error:
             self._drop(worker)

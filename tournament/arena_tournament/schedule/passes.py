@@ -18,7 +18,7 @@ _SHORTEST_SPLIT_SECONDS = 0.25
 _MOST_DEALS_A_BLOCK = 4000
 #: Tables are taken so that the processes they need stay within so many, and so stay warm.
 _WARM_PROCESSES = 256
-_UNKNOWN_SECONDS = 0.05
+_UNKNOWN_SECONDS, _LEAST_SECONDS = 0.05, 1e-6
 
 
 def missing_ranges(played: Iterable[range], wanted: int) -> list[range]:
@@ -62,7 +62,9 @@ class Backlog:
         # starting processes, which a smaller block would not save.
         overhead = min(max(0.0, seconds - sum(thinking)), 2 * sum(thinking)) / len(table)
         for name, own in zip(table, thinking, strict=True):
-            self._seconds[name] = (self._seconds[name] + 3 * (own + overhead) / matches) / 4
+            # A geometric mean, since the first guess may be wrong by a factor of a hundred.
+            measured = max((own + overhead) / matches, _LEAST_SECONDS)
+            self._seconds[name] = max(self._seconds[name], _LEAST_SECONDS) ** 0.2 * measured**0.8
 
     def next_pass(self, workers: Callable[[], int]) -> Iterator[tuple[Table, range]]:
         players, floor = self._players, self._level
