@@ -16,8 +16,8 @@ import numpy as np
 
 from arena_games.match import Match
 from arena_games.registry import game_class
-from arena_tournament.league.model import Board
-from arena_tournament.schedule.tables import Table, choose_tables
+from arena_tournament.league.model import Board, Table
+from arena_tournament.schedule.tables import choose_tables
 from arena_tournament.store.model import (
     BoardPlan,
     Conditions,

@@ -8,8 +8,8 @@ from arena_tournament.build import stale_build
 from arena_tournament.entrants import Contender, conditions_of, contender
 from arena_tournament.errors import InputError
 from arena_tournament.launch.snapshot import SnapshotError, take_snapshot
-from arena_tournament.league.model import Board, League
-from arena_tournament.schedule.passes import Table, missing_ranges
+from arena_tournament.league.model import Board, League, Table
+from arena_tournament.schedule.passes import missing_ranges
 from arena_tournament.schedule.tables import choose_tables
 from arena_tournament.store.model import BoardPlan, Conditions, Withdrawal
 from arena_tournament.store.reader import Results

@@ -14,10 +14,10 @@ from arena_tournament.crew import Crew, with_workers
 from arena_tournament.deals import key_of_seed, table_key
 from arena_tournament.driver import Workers, play_blocks
 from arena_tournament.host import HostSettings, why_unconfined
-from arena_tournament.league.model import League
+from arena_tournament.league.model import League, Table
 from arena_tournament.lineup import hidden_folders, line_up, private_paths
 from arena_tournament.progress import LeagueProgress
-from arena_tournament.schedule.passes import Backlog, Table, in_passes
+from arena_tournament.schedule.passes import Backlog, in_passes
 from arena_tournament.signals import interrupt_on_signals
 from arena_tournament.store.key import secret_key
 from arena_tournament.store.logs import append_log

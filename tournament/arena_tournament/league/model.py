@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 Sandbox = Literal["auto", "required", "none"]
+#: The names of the bots that meet, sorted.
+Table = tuple[str, ...]
 
 
 @dataclass(frozen=True)

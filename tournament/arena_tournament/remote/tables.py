@@ -13,10 +13,10 @@ from arena_tournament.block import Block, BlockResult
 from arena_tournament.deals import fixture, table_key
 from arena_tournament.host import Host, HostSettings
 from arena_tournament.launch.linux import usable_cores
+from arena_tournament.league.model import Table
 from arena_tournament.lineup import Lineup
 from arena_tournament.progress import span_text
 from arena_tournament.remote.reception import Reception
-from arena_tournament.schedule.passes import Table
 from arena_tournament.store.writer import StoreWriter
 from arena_tournament.terminal import notify
 

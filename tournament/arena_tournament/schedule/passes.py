@@ -9,8 +9,7 @@ from itertools import pairwise
 from math import ceil
 from statistics import fmean
 
-#: The names of the bots that meet, sorted.
-Table = tuple[str, ...]
+from arena_tournament.league.model import Table
 
 #: Long enough to fill batches and hide the cost of dispatch; short enough to lose without regret.
 BLOCK_SECONDS = 2.0

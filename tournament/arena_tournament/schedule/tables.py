@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from math import comb
 
-from arena_tournament.league.model import Board
-
-Table = tuple[str, ...]
+from arena_tournament.league.model import Board, Table
 
 
 def count_tables(board: Board) -> int:

@@ -8,12 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena_tournament.errors import InputError
+from arena_tournament.league.model import Table
 from arena_tournament.league.spelling import quoted, repaired_name, suggestion
 from arena_tournament.store.logs import log_path
 from arena_tournament.store.model import BoardPlan, Plan, PlayedMatch, StoredMatch
 from arena_tournament.store.packing import pack
 from arena_tournament.store.reader import Results
-from arena_tournament.store.writer import StoreWriter, Table
+from arena_tournament.store.writer import StoreWriter
 
 _DEALS_A_BLOCK = 100
 WITHHELD = "(shown only to that bot's author)"

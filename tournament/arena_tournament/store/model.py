@@ -105,8 +105,8 @@ class Plan:
                 board["tables"],
                 tuple(Withdrawal(**withdrawal) for withdrawal in board["withdrawn"]),
                 board["anchor"] and tuple(board["anchor"]),
-                board.get("tables_asked"),
-                tuple(board.get("gauntlet", ())),
+                board["tables_asked"],
+                tuple(board["gauntlet"]),
             )
             for board in plan["boards"]
         )

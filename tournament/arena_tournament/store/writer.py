@@ -8,13 +8,11 @@ from pathlib import Path
 from typing import Self
 
 from arena_tournament.errors import InputError
+from arena_tournament.league.model import Table
 from arena_tournament.store.database import explained, open_for_writing
 from arena_tournament.store.lock import lock_for_run
 from arena_tournament.store.model import Conditions, Entrant, Plan
 from arena_tournament.store.packing import PackedBlock
-
-#: The names of the bots that meet, sorted.
-Table = tuple[str, ...]
 
 
 class StoreWriter:

@@ -1,0 +1,22 @@
+"""A store of every format ever released opens whole. These files are never made again."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from arena_tournament.store.database import FORMAT
+from support.command import tournament
+
+SAMPLES = Path(__file__).parent / "formats"
+
+
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_a_stored_league_still_opens(tmp_path, number):
+    shutil.copy(SAMPLES / f"{number}.sqlite", tmp_path / "results.sqlite")
+    assert tournament("export", tmp_path).stdout == (SAMPLES / f"{number}.jsonl").read_text()
+    assert "All 9 matches" in tournament("verify", tmp_path).stdout
+    leaderboard = json.loads(tournament("leaderboard", tmp_path, "--format", "json").stdout)
+    assert leaderboard["complete"]
+    assert [board["withdrawn"][0]["bot"] for board in leaderboard["boards"]] == ["eve", "eve"]
