@@ -68,7 +68,7 @@ def _serve() -> None:
     print(json.dumps({"address": cluster.address, "environment": environment}), flush=True)
     for order in sys.stdin:
         if order == "kill\n":
-            cluster.remove_node(second, allow_graceful=False)  # type: ignore[no-untyped-call]
+            cluster.remove_node(second, allow_graceful=False)
         else:
             second = cluster.add_node(**node)  # type: ignore[arg-type]
         print("done", flush=True)
