@@ -3,10 +3,10 @@
 A test module takes the fixture with `from support.wheel import installed  # noqa: F401`.
 """
 
+import fcntl
 import os
 import subprocess
 import sys
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,13 +38,19 @@ class Installation(NamedTuple):
 
 @pytest.fixture(scope="session")
 def installed(tmp_path_factory):
-    return _install(tmp_path_factory.getbasetemp() / "wheel")
-
-
-@cache
-def _install(folder):
-    """Cached, because pytest makes a fixture anew for each module that imports it."""
+    """Made once, for all the modules that import this fixture and all of pytest's processes."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "wheel"
     folder.mkdir(exist_ok=True)
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "installed").exists():
+            _install(folder)
+            (folder / "installed").touch()
+    return Installation(next(folder.glob("*.whl")), folder / "venv")
+
+
+def _install(folder):
     _run([sys.executable, "-m", "build", "--wheel", "--outdir", folder, CHECKOUT], cwd=folder)
     (wheel,) = folder.glob("*.whl")
     installation = Installation(wheel, folder / "venv")
@@ -54,7 +60,6 @@ def _install(folder):
     _run([*pip, "install", "--quiet", "--no-compile", wheel], cwd=folder)
     ours = installation.prefix.glob("lib/*/site-packages/arena_*")
     _run([installation.python, "-m", "compileall", "-q", *ours])
-    return installation
 
 
 def _run(command, status=0, **options):

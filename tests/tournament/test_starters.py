@@ -66,7 +66,10 @@ class Workshop:
 
 @pytest.fixture(scope="module")
 def workshop(installed, tmp_path_factory):  # noqa: F811
-    return Workshop(installed, tmp_path_factory.mktemp("starters"))
+    with pytest.MonkeyPatch.context() as patch:
+        # Optimising Rust's crates would take a tenth of the whole suite's time.
+        patch.setenv("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")
+        yield Workshop(installed, tmp_path_factory.mktemp("starters"))
 
 
 def expected_answers(turns):

@@ -1,4 +1,4 @@
-"""Runs a piece of work with workers on Ray, and stops it cleanly on a signal."""
+"""Runs a piece of work with workers on Ray."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
@@ -10,7 +10,6 @@ from arena_tournament.driver import Workers
 from arena_tournament.host import HostSettings
 from arena_tournament.launch.linux import usable_cores
 from arena_tournament.league.model import Entry
-from arena_tournament.signals import interrupt_on_signals
 
 Outcome = TypeVar("Outcome")
 
@@ -38,7 +37,7 @@ def with_workers(
     archives: Path,
     work: Callable[[Workers], Awaitable[Outcome]],
 ) -> Outcome:
-    """`archives` holds the bots' snapshots. Ctrl-C or SIGTERM raises `KeyboardInterrupt`."""
+    """`archives` holds the bots' snapshots."""
 
     async def main() -> Outcome:
         from arena_tournament.cluster.workers import RayWorkers
@@ -47,7 +46,6 @@ def with_workers(
         async with RayWorkers(settings, archives, crew.workers, crew.cores_each, embedded) as pool:
             return await work(pool)
 
-    interrupt_on_signals()
     cores = crew.local_workers * crew.cores_each
     with joined_ray(crew.ray_address) if crew.ray_address else embedded_ray(cores):
         return asyncio.run(main())

@@ -18,7 +18,6 @@ from arena_tournament.league.model import League, Table
 from arena_tournament.lineup import hidden_folders, line_up, private_paths
 from arena_tournament.progress import LeagueProgress
 from arena_tournament.schedule.passes import Backlog, in_passes
-from arena_tournament.signals import interrupt_on_signals
 from arena_tournament.store.key import secret_key
 from arena_tournament.store.logs import append_log
 from arena_tournament.store.model import Plan
@@ -52,7 +51,6 @@ def run_league(
         elif run.needs_workers():
             with_workers(crew.for_entries(league.entries), run.settings, run.archives, run.play)
         else:
-            interrupt_on_signals()
             asyncio.run(run.play(None))
 
 

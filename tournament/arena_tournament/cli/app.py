@@ -1,6 +1,7 @@
 """The entry point."""
 
 import os
+import signal
 import sys
 from importlib import import_module
 
@@ -60,10 +61,18 @@ def make_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
     return app
 
 
+def _interrupt_on_signals() -> None:
+    """Makes SIGTERM look like Ctrl-C, which asyncio turns into an orderly cancellation."""
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    # A shell starts a background job with Ctrl-C ignored, and `kill -INT` should still work.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 def main() -> None:
     named = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    _interrupt_on_signals()
     try:
         make_app(named or COMMANDS)()
     except ArenaError as error:

@@ -20,7 +20,6 @@ from arena_tournament.host import HostSettings, why_unconfined
 from arena_tournament.launch.janitor import Janitor
 from arena_tournament.launch.snapshot import take_snapshot
 from arena_tournament.ratings.sequential import Hypotheses, SequentialTest
-from arena_tournament.signals import interrupt_on_signals
 from arena_tournament.store.key import secret_key
 from arena_tournament.store.logs import append_log
 from arena_tournament.terminal import notify
@@ -44,7 +43,6 @@ class Comparison:
 
 def run_comparison(comparison: Comparison) -> tuple[Duel, Tally]:
     """Ctrl-C or SIGTERM during play gives the tally so far, marked as interrupted."""
-    interrupt_on_signals()
     if comparison.out:
         check_folder(comparison.out)
     with closing(Janitor()) as janitor:

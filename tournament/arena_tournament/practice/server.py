@@ -24,7 +24,6 @@ from arena_tournament.practice.commentary import Commentary
 from arena_tournament.practice.setup import Practice
 from arena_tournament.remote.endpoint import Endpoint
 from arena_tournament.remote.listener import Listener, Patience
-from arena_tournament.signals import interrupt_on_signals
 from arena_tournament.terminal import notify
 from arena_tournament.workbench import authors_host, install
 
@@ -40,7 +39,6 @@ def serve_practice(
     listener = Listener(endpoint, TLS_FOLDER, Patience.under([practice.clocks]))
     if practice.opponent:
         build_bot(practice.opponent)
-    interrupt_on_signals()
     asyncio.run(_serve(practice, listener, token, show_token))
 
 
