@@ -21,25 +21,34 @@ class Clocks(NamedTuple):
 
 
 class Stopwatch:
-    """Counts from its creation, leaving out the times when the referee itself was not running.
+    """Counts from `start`, leaving out the times when the referee itself was not running.
 
     It wakes often, and takes a long gap between two wakings for a pause of ours: a stopped
-    process, a suspended machine or a blocked event loop. `on_tick` is called at each waking, the
-    first of them after `THINKING`.
+    process, a suspended machine or a blocked event loop.
     """
 
-    __slots__ = ("_counted", "_handle", "_loop", "_on_tick", "_pauses", "_seen")
+    __slots__ = ("_counted", "_loop", "_on_tick", "_pauses", "_seen", "_timer")
 
-    def __init__(self, on_tick: Callable[[float], None]) -> None:
-        self._on_tick = on_tick
+    def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
-        self._handle = self._loop.call_later(THINKING, self._tick)
-        self._counted = 0.0
+        self._timer: asyncio.TimerHandle | None = None
+        self._on_tick: Callable[[float], None] | None = None
+        self._counted = self._seen = 0.0
         self._pauses = 0
+
+    def start(self, on_tick: Callable[[float], None]) -> None:
+        """`on_tick` gets the count at each waking, once that has reached `THINKING`."""
+        self._on_tick, self._counted, self._pauses = on_tick, 0.0, 0
+        if self._timer is None:
+            self._timer = self._loop.call_later(THINKING, self._tick)
         self._seen = monotonic()
 
     def stop(self) -> float:
-        self._handle.cancel()
+        self._on_tick = None
+        # After a quick exchange the timer stays, to serve the next ones: setting one is dear.
+        if self._timer is not None and self._counted >= THINKING:
+            self._timer.cancel()
+            self._timer = None
         return self._read()
 
     def _read(self) -> float:
@@ -52,5 +61,10 @@ class Stopwatch:
         return self._counted
 
     def _tick(self) -> None:
-        self._handle = self._loop.call_later(_TICK, self._tick)
-        self._on_tick(self._read())
+        if self._on_tick is None:
+            self._timer = None
+        elif (counted := self._read()) < THINKING:
+            self._timer = self._loop.call_later(THINKING - counted, self._tick)
+        else:
+            self._timer = self._loop.call_later(_TICK, self._tick)
+            self._on_tick(counted)

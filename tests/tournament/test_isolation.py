@@ -79,7 +79,8 @@ def test_a_snoop_gets_nothing_in_the_sandbox_and_everything_without(tmp_path, sa
 def test_scratch_space_is_private_and_capped_and_all_else_is_read_only(tmp_path):
     need_sandbox()
     setup = """
-        for folder in ("/", ".", "/dev", "/run", "/etc", sys.prefix + "/lib", os.environ["PYTHONPATH"]):
+        ours = sys.prefix + "/lib", os.environ["PYTHONPATH"]
+        for folder in ("/", ".", "/dev", "/run", "/etc", *ours):
             assert not os.access(folder, os.W_OK), folder
         for note in ("/tmp/note", "/dev/shm/note"):
             open(note, "x").close()

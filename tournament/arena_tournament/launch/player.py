@@ -55,7 +55,8 @@ class LaunchedPlayer(Player):
                 given_up.set()
 
         given_up = asyncio.Event()
-        stopwatch = Stopwatch(on_tick)
+        stopwatch = Stopwatch()
+        stopwatch.start(on_tick)
         arrival, failure = (
             asyncio.create_task(ticket.arrival()),
             asyncio.create_task(given_up.wait()),
