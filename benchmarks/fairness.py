@@ -2,6 +2,7 @@
 
 import re
 import statistics
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -32,9 +33,7 @@ run(lambda turn: turn.rng.choice(turn.legal_actions))
 
 def fairness(options: Options) -> None:
     """A bot thinks for 80% of a 200 ms clock with no bank, with a worker on every core."""
-    print(
-        "| Sandbox | Turns | Timeouts | Work beside eight spinning processes |\n|---|--:|--:|--:|"
-    )
+    print("| Sandbox | Turns | Faults | Work beside eight spinning processes |\n|---|--:|--:|--:|")
     for sandbox in ("required", "none"):
         calm, _ = in_folder(partial(_work, sandbox, 0))
         hogged, faults = in_folder(partial(_work, sandbox, 8))
@@ -54,4 +53,6 @@ def _work(sandbox: str, spinners: int, folder: Path) -> tuple[list[int], int]:
     }
     faults = run_league(folder, league).faults
     log = read_log(folder / "results", "thinker")
+    for fault in re.findall(r"^\[arena\] \w+ in match.*", log, re.MULTILINE):
+        print(fault, file=sys.stderr)
     return list(map(int, re.findall(r"work (\d+)", log))), faults

@@ -12,6 +12,7 @@ import grpc
 from arena_bots.by_hand import KEEPALIVE, plain, play_by_hand, tls_hint, tls_problem
 from arena_bots.strategy import AnyTurn, Bot, Strategy, as_bot, index_of
 from arena_bots.turn import Turn
+from arena_games.registry import PLAYING_VARIABLE, game_class
 from arena_proto.v1 import arena_pb2, arena_pb2_grpc
 
 _CHANNEL_OPTIONS = [
@@ -58,6 +59,9 @@ def run(
         games=games,
         max_batch=max_batch,
     )
+    if game := os.environ.get(PLAYING_VARIABLE):
+        # Before Hello, or importing the rules would be charged to the first move.
+        game_class(game)
     launched = _LAUNCHED_VARIABLE in os.environ
     options = _CHANNEL_OPTIONS if launched else _CHANNEL_OPTIONS + KEEPALIVE
     # Or gRPC would log a broken line in its own words, beside ours.

@@ -9,6 +9,8 @@ from arena_games.game import AnyGame
 #: Tells a launched bot where the games are, as "name=module:class,...". Its interpreter may not
 #: have our distribution installed, and scanning for entry points would slow every start.
 GAMES_VARIABLE = "ARENA_GAMES"
+#: Tells a launched bot which of them it will play.
+PLAYING_VARIABLE = "ARENA_PLAYING"
 
 
 class UnknownGameError(LookupError):

@@ -14,7 +14,7 @@ from arena_server.seating import SeatedMatch
 
 #: After anyone has been seen to think, so many exchanges begin by pausing the other bots.
 _WATCHFUL_EXCHANGES = 32
-_WORTH_INSPECTING = 0.02
+_WORTH_INSPECTING = 0.05
 _TURN_OVERHEAD_BYTES = 40
 _LONGEST_ERROR = 500
 
@@ -91,6 +91,8 @@ class _Table:
 
     async def _connect(self, player: Player) -> Connection | None:
         self._pause_others()
+        # Nothing is known yet of what the new process does between its turns.
+        self._watchful = _WATCHFUL_EXCHANGES
         failures = self._failed_starts[player]
         if len(failures) < self._starts:
             try:

@@ -106,6 +106,11 @@ def test_a_slow_start_is_not_charged_to_a_move(tmp_path):
     assert not faults_of(play(tmp_path, [bot, RANDOM], deals=1, paired=False)[0])
 
 
+def test_the_sdk_has_imported_the_rules_before_the_first_turn(tmp_path):
+    bot = entry(tmp_path, "bot", sdk_bot("assert 'arena_games.hanamikoji' in sys.modules"))
+    assert not faults_of(play(tmp_path, [bot, RANDOM], deals=1, paired=False)[0])
+
+
 @pytest.mark.parametrize(
     ("content", "mode", "command", "cause"),
     [

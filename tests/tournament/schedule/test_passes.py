@@ -35,7 +35,7 @@ def test_blocks_cover_exactly_what_is_missing_in_whole_deals(stored, deals, seco
 
 
 def test_all_tables_and_boards_advance_together():
-    work = {"long": backlog("abcde", 1000, 0.1), "short": backlog("abc", 100, 0.1)}
+    work = {"long": backlog("abcde", 1000, 0.2), "short": backlog("abc", 100, 0.2)}
     played = Counter()
     for board, table, numbers in islice(in_passes(work, lambda: 2), 700):
         played[board, table] += len(numbers) / 2
@@ -51,10 +51,10 @@ def test_even_part_of_a_pass_seats_the_bots_equally():
 
 
 def test_blocks_follow_the_measured_time():
-    work = backlog("ab", 10**6, 0.5)
+    work = backlog("ab", 10**6, 1.0)
     sizes = []
     for _, table, numbers in islice(in_passes({"board": work}, lambda: 1), 12):
         sizes.append(len(numbers))
         work.observe(table, len(numbers), len(numbers) * 0.002, [len(numbers) * 0.001] * 2)
     assert sizes[0] == 2
-    assert 900 < sizes[-1] <= 1000
+    assert 1800 < sizes[-1] <= 2000

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena_games.registry import GAMES_VARIABLE, game_locations
+from arena_games.registry import GAMES_VARIABLE, PLAYING_VARIABLE, game_locations
 from arena_server.player import CannotStartError
 from arena_tournament.launch import linux
 from arena_tournament.launch.janitor import MARK_VARIABLE, Janitor
@@ -104,6 +104,7 @@ class Launcher:
             "ARENA_ADDRESS": f"unix://{_SOCKET}",
             "ARENA_TOKEN": token,
             GAMES_VARIABLE: ",".join(map("=".join, game_locations().items())),
+            PLAYING_VARIABLE: spec.game,
             MARK_VARIABLE: self._janitor.mark,
         }
 

@@ -12,7 +12,7 @@ from statistics import fmean
 from arena_tournament.league.model import Table
 
 #: Long enough to fill batches and hide the cost of dispatch; short enough to lose without regret.
-BLOCK_SECONDS = 2.0
+BLOCK_SECONDS = 4.0
 _SHORTEST_SPLIT_SECONDS = 0.25
 _MOST_DEALS_A_BLOCK = 4000
 #: Tables are taken so that the processes they need stay within so many, and so stay warm.
