@@ -1,28 +1,17 @@
 """Bots written for a test, played as real processes by a host without Ray."""
 
 import asyncio
-import os
 import textwrap
-
-import pytest
 
 from arena_tournament.block import Block
 from arena_tournament.entrants import conditions_of, contender
 from arena_tournament.host import Host, HostSettings
-from arena_tournament.launch.sandbox import sandbox_problem
 from arena_tournament.launch.snapshot import take_snapshot
 from arena_tournament.league.model import Board, Entry, Grants, Program, Settings
 from arena_tournament.store.packing import unpack
 
 KEY = bytes(32)
 RANDOM = Entry("random", builtin="random")
-
-
-def need_sandbox():
-    if problem := sandbox_problem():
-        if os.environ.get("ARENA_REQUIRE_TOOLCHAINS") == "1":
-            pytest.fail(problem)
-        pytest.skip(problem)
 
 
 def sdk_bot(on_turn="pass", setup=""):

@@ -15,8 +15,9 @@ from benchmarks.processes import command_of, processes_in, short_folder, wait_fo
 from benchmarks.two_nodes import two_nodes
 
 from support.command import TOURNAMENT, tournament
-from support.hosting import need_sandbox, sdk_bot
+from support.hosting import sdk_bot
 from support.leagues import bots_of, exported, matches_stored, run, running, write_league
+from support.toolchains import require_sandbox
 
 ENDLESS = [{"game": "hanamikoji", "deals": 1_000_000}]
 
@@ -87,7 +88,7 @@ def test_killing_the_driver_a_worker_and_a_node_changes_no_result():
 
 
 def test_a_cluster_that_shares_no_files_is_sent_the_bots(tmp_path, temporary):
-    need_sandbox()
+    require_sandbox()
     real, seen_by_driver = tmp_path / "real", tmp_path / "seen"
     (real / "bot").mkdir(parents=True)
     seen_by_driver.mkdir()
@@ -116,7 +117,7 @@ def test_a_cluster_that_shares_no_files_is_sent_the_bots(tmp_path, temporary):
 
 
 def test_a_league_continues_after_a_full_disk(tmp_path):
-    need_sandbox()
+    require_sandbox()
     write_league(tmp_path, ["random", "greedy"], [{"game": "hanamikoji", "deals": 1500}], seed=1)
     (tmp_path / "small").mkdir()
     on_small_disk = f"{TOURNAMENT} run league.yaml --out small/r; s=$?; cp -r small/r kept; exit $s"

@@ -20,7 +20,8 @@ from arena_tournament.host import Host, HostSettings
 from arena_tournament.launch import linux, pool
 from arena_tournament.launch.sandbox import sandbox_problem
 from arena_tournament.store.packing import unpack
-from support.hosting import RANDOM, block_on, entry, faults_of, need_sandbox, play, sdk_bot
+from support.hosting import RANDOM, block_on, entry, faults_of, play, sdk_bot
+from support.toolchains import require_sandbox
 
 linux_only = pytest.mark.skipif(not linux.is_linux(), reason="needs Linux")
 
@@ -53,7 +54,7 @@ print(json.dumps({{
 @pytest.mark.parametrize("sandbox", ["required", "none"])
 def test_a_snoop_gets_nothing_in_the_sandbox_and_everything_without(tmp_path, sandbox):
     if sandbox == "required":
-        need_sandbox()
+        require_sandbox()
     (tmp_path / "results").mkdir()
     for name in ("results/results.sqlite", "results/secret.key", "league.yaml"):
         (tmp_path / name).write_text("private")
@@ -77,7 +78,7 @@ def test_a_snoop_gets_nothing_in_the_sandbox_and_everything_without(tmp_path, sa
 
 
 def test_scratch_space_is_private_and_capped_and_all_else_is_read_only(tmp_path):
-    need_sandbox()
+    require_sandbox()
     setup = """
         ours = sys.prefix + "/lib", os.environ["PYTHONPATH"]
         for folder in ("/", ".", "/dev", "/run", "/etc", *ours):
@@ -105,7 +106,7 @@ def test_a_bot_gets_only_the_variables_that_it_is_granted(tmp_path, monkeypatch,
 
 
 def test_a_bot_with_its_own_python_mounts_and_network_plays_in_the_sandbox(tmp_path):
-    need_sandbox()
+    require_sandbox()
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
     (packages,) = (tmp_path / "env").glob("lib/*/site-packages")
     for module, place in (
@@ -138,7 +139,7 @@ def test_a_bot_with_its_own_python_mounts_and_network_plays_in_the_sandbox(tmp_p
 
 
 def test_a_command_cannot_have_a_private_file_shown_to_it(tmp_path):
-    need_sandbox()
+    require_sandbox()
     private = tmp_path / "bin" / "private"
     private.parent.mkdir()
     private.write_text("#!/bin/sh\necho leaked\n")
@@ -170,7 +171,7 @@ def test_a_bots_threads_and_children_stand_still_while_its_opponent_thinks(tmp_p
 
 
 def test_a_sandboxed_bot_cannot_move_to_other_cores(tmp_path):
-    need_sandbox()
+    require_sandbox()
     cores = os.sched_getaffinity(0)
     if len(cores) < 2:
         pytest.skip("needs two cores")
