@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 from benchmarks.error_rates import run_tests, with_gain
 
-from arena_tournament.compare.tally import lead_of
+from arena_tournament.authoring.compare.tally import lead_of
 from arena_tournament.ratings.sequential import Hypotheses
 from arena_tournament.store.reader import Results
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena_tournament.league.model import Board
+from arena_tournament.model.league import Board
 from arena_tournament.ratings.elo import ELO_A_UNIT, MEAN_ELO, rate_matches
 from arena_tournament.ratings.fit import expected_score
 from arena_tournament.ratings.matches import Floats, Integers, Matches

@@ -16,17 +16,15 @@ import numpy as np
 
 from arena_games.match import Match
 from arena_games.registry import game_class
-from arena_tournament.league.model import Board, Table
+from arena_tournament.model.block import PackedBlock
+from arena_tournament.model.bot import BotVersion
+from arena_tournament.model.conditions import Conditions
+from arena_tournament.model.league import Board
+from arena_tournament.model.match import PlayedMatch, PlayedSeat
+from arena_tournament.model.plan import BoardPlan, Plan
+from arena_tournament.model.table import Table
 from arena_tournament.schedule.tables import choose_tables
-from arena_tournament.store.model import (
-    BoardPlan,
-    Conditions,
-    Entrant,
-    Plan,
-    PlayedMatch,
-    PlayedSeat,
-)
-from arena_tournament.store.packing import SEAT, PackedBlock, pack
+from arena_tournament.store.packing import SEAT, pack
 from arena_tournament.store.writer import StoreWriter
 
 _SAMPLES = 4
@@ -49,7 +47,7 @@ def write_large_store(
     deals = math.ceil(matches / players / len(tables))
     version = game_class(game).rules_version
     conditions = Conditions(game, game, version, players, {}, 1.0, 5.0, 2**31, True, False, "")
-    entrants = tuple(Entrant(name, "0" * 16) for name in names)
+    entrants = tuple(BotVersion(name, "0" * 16) for name in names)
     plan = Plan("Made-up league", (BoardPlan(conditions, entrants, deals, len(tables)),))
     blocks = _Blocks(conditions, strength)
     with StoreWriter(folder, plan.name) as writer:

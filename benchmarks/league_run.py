@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import psutil
 from benchmarks.processes import TOURNAMENT, command_of
 
-from arena_tournament.errors import ArenaError
 from arena_tournament.launch.linux import family_of
-from arena_tournament.store.database import FILE_NAME
+from arena_tournament.model.errors import ArenaError
+from arena_tournament.model.folder import RESULTS_FILE
 from arena_tournament.store.reader import Results
 
 _POLL = 0.05
@@ -91,7 +91,7 @@ def run_league(folder: Path, league: Mapping[str, Any], workers: int | None = No
         {role: by_role[role] / max(1, by_role.total()) for role in ("bots", "workers", "others")},
         by_role.total() / 100 / max(ended - began, 1e-9),
         watch.peak_memory,
-        (out / FILE_NAME).stat().st_size,
+        (out / RESULTS_FILE).stat().st_size,
     )
 
 

@@ -19,7 +19,7 @@ from starlette.testclient import TestClient
 
 from arena_games.match import Match
 from arena_games.record import FaultKind
-from arena_tournament.store.model import PlayedMatch, PlayedSeat
+from arena_tournament.model.match import PlayedMatch, PlayedSeat
 from arena_tournament.store.packing import pack
 from arena_tournament.store.reader import Results
 from arena_tournament.store.writer import StoreWriter
@@ -33,7 +33,7 @@ _FAULTY_DEALS = 5
 
 def measure(folder: Path) -> bool:
     """Prints each page's slowest time. Returns whether all are within the limit."""
-    app = make_app(folder, logs=True, parlour=None)
+    app = make_app(folder, logs=True, human_matches=None)
     with TestClient(app, base_url="http://localhost") as client:
         seconds, _ = _fetch(client, "/api/status")
         board = client.get("/api/leaderboard").json()["boards"][0]

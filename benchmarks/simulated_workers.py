@@ -9,10 +9,10 @@ from pathlib import Path
 
 from arena_games.match import Match
 from arena_games.registry import game_class
-from arena_tournament.block import Block, BlockResult
-from arena_tournament.league.model import Board, Entry, League
-from arena_tournament.runner import LeagueRun
-from arena_tournament.store.model import PlayedMatch, PlayedSeat
+from arena_tournament.model.block import Block, BlockResult
+from arena_tournament.model.league import Board, Entry, League
+from arena_tournament.model.match import PlayedMatch, PlayedSeat
+from arena_tournament.run.league_run import LeagueRun
 from arena_tournament.store.packing import pack
 from arena_tournament.store.reader import Results
 from arena_tournament.store.writer import StoreWriter

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena_games.game import AnyGame
 from arena_games.match import Match
 from arena_games.registry import game_class
-from arena_tournament.store.model import PlayedMatch, PlayedSeat
+from arena_tournament.model.match import PlayedMatch, PlayedSeat
 from arena_tournament.store.packing import pack
 
 

@@ -9,7 +9,7 @@ from arena_server.clock import Clocks
 from arena_server.lobby import Lobby, Opponents, Room
 from arena_server.service import ArenaService
 from arena_server.sharing import SharedBot
-from arena_tournament.host import Host, HostSettings
+from arena_tournament.hosting.host import Host, HostSettings
 from support.dialling import calling, until
 from support.hosting import block_on, entry, sdk_bot
 

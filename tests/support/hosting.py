@@ -3,11 +3,11 @@
 import asyncio
 import textwrap
 
-from arena_tournament.block import Block
-from arena_tournament.entrants import conditions_of, contender
-from arena_tournament.host import Host, HostSettings
+from arena_tournament.hosting.bots import bot_of, conditions_of
+from arena_tournament.hosting.host import Host, HostSettings
 from arena_tournament.launch.snapshot import take_snapshot
-from arena_tournament.league.model import Board, Entry, Grants, Program, Settings
+from arena_tournament.model.block import Block
+from arena_tournament.model.league import Board, Entry, Grants, Program, Settings
 from arena_tournament.store.packing import unpack
 
 KEY = bytes(32)
@@ -59,7 +59,7 @@ def block_on(host, folder, entries, game="hanamikoji", deals=2, first=0, **setti
         archive = bot.program and take_snapshot(bot.program, folder / "snapshots")
         if archive:
             host.add_snapshot(archive)
-        specs.append(contender(bot, game, settings, archive).spec)
+        specs.append(bot_of(bot, game, settings, archive).spec)
     conditions = conditions_of(Board(game, game, (), len(specs)), settings, "seed")
     numbers = range(first * len(specs), (first + deals) * len(specs))
     return Block(conditions, tuple(specs), KEY, numbers, settings.batch)

@@ -5,14 +5,10 @@ import random
 
 from arena_games.match import Match
 from arena_games.registry import game_class
-from arena_tournament.store.model import (
-    BoardPlan,
-    Conditions,
-    Entrant,
-    Plan,
-    PlayedMatch,
-    PlayedSeat,
-)
+from arena_tournament.model.bot import BotVersion
+from arena_tournament.model.conditions import Conditions
+from arena_tournament.model.match import PlayedMatch, PlayedSeat
+from arena_tournament.model.plan import BoardPlan, Plan
 from arena_tournament.store.packing import pack
 from arena_tournament.store.writer import StoreWriter
 
@@ -44,7 +40,7 @@ def random_deal(conditions, rng, fault=lambda slot: None):
 def make_store(folder, names, boards, deals=2, fault=lambda name: None, withdrawn=()):
     """A finished round robin of random play, with a board for each of the conditions."""
     rng = random.Random(0)
-    entrants = tuple(Entrant(name, "v1") for name in sorted(names))
+    entrants = tuple(BotVersion(name, "v1") for name in sorted(names))
     tables = {c.board: list(itertools.combinations(sorted(names), c.players)) for c in boards}
     plans = tuple(BoardPlan(c, entrants, deals, len(tables[c.board]), withdrawn) for c in boards)
     with StoreWriter(folder, "Test league") as writer:

@@ -4,7 +4,8 @@ import random
 from contextlib import contextmanager
 
 from arena_games.record import FaultKind
-from arena_tournament.store.model import BoardPlan, Entrant, Plan, Withdrawal
+from arena_tournament.model.bot import BotVersion
+from arena_tournament.model.plan import BoardPlan, Plan, Withdrawal
 from arena_tournament.store.packing import pack
 from arena_tournament.store.writer import StoreWriter
 from support.stores import conditions_for, make_store, random_deal
@@ -38,7 +39,7 @@ def make_awkward_league(folder):
 def running_league(folder, deals, version="v1"):
     """Holds the folder as a run does. Yields a function that stores a deal of ada against bob."""
     conditions, rng = conditions_for("hanamikoji"), random.Random(version)
-    board = BoardPlan(conditions, (Entrant("ada", version), Entrant("bob", "v1")), deals, 1)
+    board = BoardPlan(conditions, (BotVersion("ada", version), BotVersion("bob", "v1")), deals, 1)
     numbers = iter(range(0, 2 * deals, 2))
     with StoreWriter(folder, "Live league") as writer:
         tables = writer.set_plan(Plan("Live league", (board,)), {board.name: [("ada", "bob")]})

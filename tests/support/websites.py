@@ -23,9 +23,9 @@ _FLAGS = [
 
 
 @contextmanager
-def serving(folder, *, logs=True, parlour=None):
+def serving(folder, *, logs=True, human_matches=None):
     """Yields the address, without a final slash."""
-    app = make_app(folder, logs=logs, parlour=parlour)
+    app = make_app(folder, logs=logs, human_matches=human_matches)
     server = uvicorn.Server(uvicorn.Config(app, loop="asyncio", ws="none", log_level="warning"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])

@@ -8,7 +8,7 @@ import pytest
 from arena_tournament.launch import snapshot, snapshot_files
 from arena_tournament.launch.snapshot import SnapshotError, take_snapshot, unpack_snapshot
 from arena_tournament.league.bot_file import read_bot
-from arena_tournament.league.model import Program
+from arena_tournament.model.league import Program
 
 
 def make_bot(folder, *names, include=()):

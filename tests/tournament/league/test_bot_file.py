@@ -1,8 +1,8 @@
 import pytest
 
-from arena_tournament.errors import InputError
 from arena_tournament.league.bot_file import read_bot, resolve_bot
-from arena_tournament.league.model import Entry, Program
+from arena_tournament.model.errors import InputError
+from arena_tournament.model.league import Entry, Program
 
 
 def bot(tmp_path, text):

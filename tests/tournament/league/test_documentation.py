@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from arena_tournament.errors import InputError
 from arena_tournament.launch import snapshot_files
 from arena_tournament.league import (
     boards,
@@ -14,6 +13,7 @@ from arena_tournament.league import (
     spelling,
     values,
 )
+from arena_tournament.model.errors import InputError
 from support.reference import CHECKOUT
 
 PAGE = (CHECKOUT / "docs/league-file.md").read_text()

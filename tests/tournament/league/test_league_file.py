@@ -5,9 +5,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from arena_tournament.errors import InputError
 from arena_tournament.league.league_file import read_league
-from arena_tournament.league.model import Board, Entry, Grants, Settings
+from arena_tournament.model.errors import InputError
+from arena_tournament.model.league import Board, Entry, Grants, Settings
 
 GAMES = "games:\n  - game: hanamikoji\n"
 BOTS = "bots:\n  - builtin: random\n  - builtin: greedy\n"

@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from arena_tournament.errors import InputError
 from arena_tournament.league import entries as entries_module
 from arena_tournament.league.league_file import read_league
+from arena_tournament.model.errors import InputError
 
 LEAGUE = """
 games: [hanamikoji, three_little_pigs]

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from arena_tournament.errors import InputError
+from arena_tournament.model.errors import InputError
 from arena_tournament.ratings import matches as matches_module
 from arena_tournament.ratings import scatter
 from arena_tournament.ratings.elo import ELO_A_UNIT, rate_matches

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from arena_tournament.errors import InputError
+from arena_tournament.model.errors import InputError
 from arena_tournament.ratings.sequential import Hypotheses, SequentialTest
 from support.reference import reference_file
 

@@ -7,7 +7,7 @@ from cryptography import x509
 
 from arena_tournament.cli.run import run
 from arena_tournament.cli.serve import serve
-from arena_tournament.errors import InputError
+from arena_tournament.model.errors import InputError
 from arena_tournament.remote import certificates
 from arena_tournament.remote.certificates import identity_of
 from arena_tournament.remote.endpoint import read_endpoint

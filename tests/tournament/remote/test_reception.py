@@ -10,14 +10,14 @@ import pytest
 from arena_proto.v1 import arena_pb2
 from arena_server.service import ArenaService
 from arena_server.tickets import Tickets, hash_token
-from arena_tournament.errors import ArenaError, InputError
-from arena_tournament.league.model import Board, Entry, League, Settings
+from arena_tournament.model.errors import ArenaError, InputError
+from arena_tournament.model.league import Board, Entry, League, Settings
 from arena_tournament.remote import listener
 from arena_tournament.remote.endpoint import read_endpoint
 from arena_tournament.remote.invitations import Invitations
 from arena_tournament.remote.listener import Patience
 from arena_tournament.remote.reception import Reception, RemoteOptions
-from arena_tournament.runner import LeagueRun
+from arena_tournament.run.league_run import LeagueRun
 from arena_tournament.store.reader import Results
 from arena_tournament.store.writer import StoreWriter
 from support.dialling import PATIENCE, calling, until, variables_in

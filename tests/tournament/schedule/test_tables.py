@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena_tournament.league.model import Board
+from arena_tournament.model.league import Board
 from arena_tournament.schedule.tables import choose_tables, count_tables
 
 
@@ -21,7 +21,7 @@ def spelled(board):
     return " ".join(map("".join, tables))
 
 
-def sittings(tables):
+def appearances(tables):
     return Counter(chain(*tables))
 
 
@@ -30,7 +30,7 @@ def meetings(tables):
 
 
 def is_level(tables, bots):
-    counts = [sittings(tables)[bot] for bot in bots]
+    counts = [appearances(tables)[bot] for bot in bots]
     return max(counts, default=0) - min(counts, default=0) <= 1
 
 
@@ -56,7 +56,7 @@ def test_sixty_bots_at_six_hundred_tables_of_five():
     board = board_of(60, 5, tables=600)
     tables = choose_tables(board)
     assert len(set(tables)) == 600
-    assert sittings(tables) == dict.fromkeys(board.bots, 50)
+    assert appearances(tables) == dict.fromkeys(board.bots, 50)
     assert len(meetings(tables)) == 60 * 59 // 2
     assert set(meetings(tables).values()) <= {3, 4, 5}
     assert choose_tables(replace(board, bots=board.bots[::-1])) == tables

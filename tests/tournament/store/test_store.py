@@ -4,11 +4,11 @@ import sqlite3
 import pytest
 
 from arena_games.record import FaultKind
-from arena_tournament.errors import ArenaError
+from arena_tournament.model.errors import ArenaError
+from arena_tournament.model.plan import BoardPlan, Plan
 from arena_tournament.store import logs
 from arena_tournament.store.database import FORMAT
 from arena_tournament.store.key import secret_key
-from arena_tournament.store.model import BoardPlan, Plan
 from arena_tournament.store.packing import pack, unpack
 from arena_tournament.store.reader import Results
 from arena_tournament.store.writer import StoreWriter

@@ -12,8 +12,8 @@ def league(tmp_path_factory):
 
 @pytest.fixture
 def client_for():
-    def make(folder, logs=True, parlour=None, hosts=()):
-        app = make_app(folder, logs=logs, parlour=parlour, hosts=hosts)
+    def make(folder, logs=True, human_matches=None, hosts=()):
+        app = make_app(folder, logs=logs, human_matches=human_matches, hosts=hosts)
         return TestClient(app, base_url="http://localhost")
 
     return make

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from arena_games import registry
 from arena_tournament.launch.runtime import sdk_packages
-from arena_tournament.web.play.parlour import Parlour
+from arena_tournament.web.play.human_matches import HumanMatches
 from arena_tournament.web.play.setup import games_on_offer
 from arena_tournament.web.report import write_report
 from support.kuhn import import_kuhn
@@ -130,8 +130,8 @@ def play_to_the_end(page):
     [("Hanamikoji", {"hand", "offer"}), ("The Three Little Pigs", {"die", "pile", "plot"})],
 )
 def test_a_person_plays_to_the_end_by_clicking(browser, tmp_path, title, parts):
-    parlour = Parlour(new_deal_key=lambda: b"the same deal")
-    with serving(tmp_path, parlour=parlour) as site, visiting(browser, site) as page:
+    human_matches = HumanMatches(new_deal_key=lambda: b"the same deal")
+    with serving(tmp_path, human_matches=human_matches) as site, visiting(browser, site) as page:
         page.goto(f"{site}/play")
         form = page.get_by_role("form", name=title)
         form.locator("[name=seat]").select_option("1")
@@ -155,7 +155,7 @@ def kuhn_installed(monkeypatch):
 
 def test_a_game_without_a_drawing_has_text_and_buttons(browser, tmp_path, kuhn_installed):
     make_store(tmp_path, ["ada", MARKUP_NAME], [conditions_for("kuhn_poker")])
-    with serving(tmp_path, parlour=Parlour()) as site, visiting(browser, site) as page:
+    with serving(tmp_path, human_matches=HumanMatches()) as site, visiting(browser, site) as page:
         page.goto(f"{site}/matches")
         page.locator("#matches th a").first.click()
         page.wait_for_selector(SETTLED)

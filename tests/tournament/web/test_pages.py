@@ -10,7 +10,7 @@ import pytest
 from benchmarks.large_store import write_large_store
 from benchmarks.pages import add_faults, measure
 
-from arena_tournament.export import match_as_json
+from arena_tournament.reporting.export import match_as_json
 from arena_tournament.store.reader import Results
 from support.command import tournament
 from support.web_leagues import MARKUP_LOG, MARKUP_MESSAGE, MARKUP_NAME, NAMES
@@ -148,10 +148,10 @@ def test_a_faults_message_is_told_only_to_its_own_seat_and_the_referee(league, c
     match = next(match for match in stored(league, "hanamikoji") if match.record.faults)
     culprit = match.record.faults[0].seat
     for seat, told in (("", True), (culprit, True), (1 - culprit, False)):
-        reel = client.get(f"/api/matches/{match.id}/positions?seat={seat}").json()
-        assert len(reel["positions"]) == len(match.record.moves) + 1
-        assert reel["entries"][-1]["fault"]
-        assert (MARKUP_MESSAGE in reel["entries"][-1]["words"]) == told
+        replay = client.get(f"/api/matches/{match.id}/positions?seat={seat}").json()
+        assert len(replay["positions"]) == len(match.record.moves) + 1
+        assert replay["entries"][-1]["fault"]
+        assert (MARKUP_MESSAGE in replay["entries"][-1]["words"]) == told
 
 
 @pytest.mark.parametrize(

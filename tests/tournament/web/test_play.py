@@ -8,7 +8,7 @@ import pytest
 
 from arena_games.hanamikoji import Hanamikoji
 from arena_games.match import Match
-from arena_tournament.web.play.parlour import Parlour
+from arena_tournament.web.play.human_matches import HumanMatches
 
 HANAMIKOJI = {"game": "hanamikoji", "opponent": "random", "seat": "0"}
 
@@ -49,7 +49,7 @@ def two_deals_with_one_hand():
 def test_what_the_browser_gets_does_not_depend_on_hidden_cards(tmp_path, client_for):
     keys = iter([*two_deals_with_one_hand(), b"another hand"])
     sent = []
-    with client_for(tmp_path, parlour=Parlour(new_deal_key=keys.__next__)) as client:
+    with client_for(tmp_path, human_matches=HumanMatches(new_deal_key=keys.__next__)) as client:
         for _ in range(3):
             table = sit_down(client)
             page = client.get(table.removeprefix("/api")).text.replace(table.split("/")[-1], "")
@@ -59,8 +59,8 @@ def test_what_the_browser_gets_does_not_depend_on_hidden_cards(tmp_path, client_
 
 
 def test_a_match_has_a_fresh_deal_and_refuses_bad_moves(tmp_path, client_for):
-    assert Parlour().new_deal_key() != Parlour().new_deal_key()
-    with client_for(tmp_path, parlour=Parlour()) as client:
+    assert HumanMatches().new_deal_key() != HumanMatches().new_deal_key()
+    with client_for(tmp_path, human_matches=HumanMatches()) as client:
         table = sit_down(client)
         scene = next_scene(client, table).json()
         turn = scene["turn"]
@@ -93,18 +93,20 @@ def test_a_match_has_a_fresh_deal_and_refuses_bad_moves(tmp_path, client_for):
     ],
 )
 def test_a_wrong_setup_names_the_cause(tmp_path, client_for, change, cause):
-    response = client_for(tmp_path, parlour=Parlour()).post("/play", data=HANAMIKOJI | change)
+    response = client_for(tmp_path, human_matches=HumanMatches()).post(
+        "/play", data=HANAMIKOJI | change
+    )
     assert response.status_code == 400 and cause in response.text
 
 
 def test_tables_are_bounded_and_leave_no_process_behind(tmp_path, client_for):
-    parlour = Parlour(most_tables=1, idle_time_when_full=3600)
-    with client_for(tmp_path, parlour=parlour) as client:
+    human_matches = HumanMatches(most_tables=1, idle_time_when_full=3600)
+    with client_for(tmp_path, human_matches=human_matches) as client:
         first = sit_down(client, HANAMIKOJI | {"seat": "1"})
         next_scene(client, first)
         assert launched_bots()
         assert client.post("/play", data=HANAMIKOJI).status_code == 503
-        parlour.idle_time_when_full = 0
+        human_matches.idle_time_when_full = 0
         second = sit_down(client)
         assert client.get(first).status_code == 404
         client.post(second.removeprefix("/api") + "/leave")
@@ -113,7 +115,7 @@ def test_tables_are_bounded_and_leave_no_process_behind(tmp_path, client_for):
 
 
 def test_an_idle_table_is_closed(tmp_path, client_for):
-    with client_for(tmp_path, parlour=Parlour(idle_time=0.1)) as client:
+    with client_for(tmp_path, human_matches=HumanMatches(idle_time=0.1)) as client:
         page = sit_down(client).removeprefix("/api")
         while (response := client.get(page)).status_code == 200:
             time.sleep(0.05)

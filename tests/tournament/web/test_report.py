@@ -4,7 +4,7 @@ from html import unescape
 
 import pytest
 
-from arena_tournament.errors import InputError
+from arena_tournament.model.errors import InputError
 from arena_tournament.web.report import write_report
 from arena_tournament.web.report_folder import MANIFEST
 from support.command import tournament

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
-from arena_tournament.errors import ArenaError, InputError
-from arena_tournament.web.play.parlour import Parlour
+from arena_tournament.model.errors import ArenaError, InputError
+from arena_tournament.web.play.human_matches import HumanMatches
 from arena_tournament.web.server import serve
 from support.command import TOURNAMENT
 
@@ -45,12 +45,12 @@ def test_the_host_header_is_checked(league, client_for, host, status):
     ],
 )
 def test_other_sites_cannot_post(league, client_for, headers, status):
-    client = client_for(league, parlour=Parlour())
+    client = client_for(league, human_matches=HumanMatches())
     response = client.post("/play/any/leave", headers=headers, follow_redirects=False)
     assert response.status_code == status
 
 
-def test_without_a_parlour_nobody_can_sit_down(client):
+def test_with_play_off_nobody_can_begin_a_match(client):
     assert "Play" not in client.get("/").text
     assert (
         client.post("/play", data={"game": "hanamikoji", "opponent": "random"}).status_code == 404

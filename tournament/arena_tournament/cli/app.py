@@ -8,8 +8,8 @@ from importlib import import_module
 import typer
 
 from arena_games.registry import UnknownGameError
-from arena_tournament.errors import ArenaError
-from arena_tournament.terminal import notify
+from arena_tournament.model.errors import ArenaError
+from arena_tournament.text.terminal import notify
 
 #: Each is a function in the module of its name. A module imports what is slow inside its function,
 #: so that every command starts quickly.

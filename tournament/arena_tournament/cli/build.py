@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from arena_tournament.errors import ArenaError, InputError
-from arena_tournament.terminal import printable
+from arena_tournament.model.errors import ArenaError, InputError
+from arena_tournament.text.terminal import printable
 
 
 def build(
@@ -24,7 +24,7 @@ def build(
     ] = False,
 ) -> None:
     """Run bots' build commands. Those of a league's entries are confined."""
-    from arena_tournament.build_batch import Outcome, build_league, build_own
+    from arena_tournament.building.batch import Outcome, build_league, build_own
     from arena_tournament.league.bot_file import BOT_FILES, resolve_bot
     from arena_tournament.league.league_file import read_league
 

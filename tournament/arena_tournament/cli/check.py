@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from arena_tournament.errors import ArenaError, InputError
-from arena_tournament.terminal import printable
+from arena_tournament.model.errors import ArenaError, InputError
+from arena_tournament.text.terminal import printable
 
 
 def check(
@@ -24,9 +24,9 @@ def check(
     ] = "30s",
 ) -> None:
     """Take a bot step by step from its build to whole matches, and say what to change."""
-    from arena_tournament.check.course import check_bot
-    from arena_tournament.check.step import step_text
-    from arena_tournament.check.subject import find_subject
+    from arena_tournament.authoring.check.checking import check_bot
+    from arena_tournament.authoring.check.step import step_text
+    from arena_tournament.authoring.check.subject import find_subject
     from arena_tournament.league.quantities import parse_duration
 
     try:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from arena_tournament.ratings.sequential import Hypotheses
-from arena_tournament.terminal import notify
+from arena_tournament.text.terminal import notify
 
 
 class Model(StrEnum):
@@ -80,8 +80,8 @@ def compare(
     """Play two bots against each other until it is clear whether A is the stronger."""
     hypotheses = Hypotheses(elo0, elo1, alpha, beta, model.value)
 
-    from arena_tournament.compare.comparison import Comparison, run_comparison
-    from arena_tournament.compare.report import as_json, as_text
+    from arena_tournament.authoring.compare.comparison import Comparison, run_comparison
+    from arena_tournament.authoring.compare.report import as_json, as_text
 
     duel, tally = run_comparison(
         Comparison(

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from arena_tournament.errors import InputError
-from arena_tournament.export import write_csv, write_jsonl
+from arena_tournament.model.errors import InputError
+from arena_tournament.reporting.export import write_csv, write_jsonl
 from arena_tournament.store.reader import Results
-from arena_tournament.terminal import notify
+from arena_tournament.text.terminal import notify
 
 
 class ExportFormat(StrEnum):
@@ -43,7 +43,7 @@ def export(
         raise InputError("--out makes a results folder, which takes no --format or --outdated")
     with Results(folder) as results:
         if bot is not None:
-            from arena_tournament.store.extract import entered_name, extract_bot
+            from arena_tournament.reporting.extract import entered_name, extract_bot
 
             if out is not None:
                 notify(f"Wrote {extract_bot(results, bot, out):,} matches of {bot} to {out}")

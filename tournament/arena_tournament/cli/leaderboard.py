@@ -31,8 +31,8 @@ def leaderboard(
     cross_table: CrossTableOption = None,
 ) -> None:
     """Show a league's ratings, during its run or after."""
-    from arena_tournament.leaderboard import build_leaderboard
-    from arena_tournament.leaderboard_text import print_leaderboard
+    from arena_tournament.reporting.leaderboard import build_leaderboard
+    from arena_tournament.reporting.leaderboard_formats import print_leaderboard
     from arena_tournament.store.reader import Results
 
     with Results(folder) as results:

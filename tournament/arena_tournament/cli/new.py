@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from arena_tournament.terminal import printable
+from arena_tournament.text.terminal import printable
 
 
 def new(
@@ -17,7 +17,7 @@ def new(
     ] = "python",
 ) -> None:
     """Write a working bot, to make your own."""
-    from arena_tournament.scaffold import write_starter
+    from arena_tournament.authoring.new_bot import write_starter
 
     strategy_file = write_starter(path, language.lower(), game)
     bot, game = shlex.quote(str(path)), shlex.quote(game)

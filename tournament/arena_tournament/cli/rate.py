@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from arena_tournament.cli.leaderboard import CrossTableOption, Format, FormatOption
-from arena_tournament.errors import InputError
+from arena_tournament.model.errors import InputError
 
 
 def rate(
@@ -32,8 +32,8 @@ def rate(
     cross_table: CrossTableOption = None,
 ) -> None:
     """Rate the players of any results file."""
-    from arena_tournament.leaderboard_file import rate_file
-    from arena_tournament.leaderboard_text import print_leaderboard
+    from arena_tournament.reporting.leaderboard_file import rate_file
+    from arena_tournament.reporting.leaderboard_formats import print_leaderboard
 
     held = None if anchor is None else _parse_anchor(anchor)
     print_leaderboard(rate_file(file, prior, held, encoding), format, cross_table)

@@ -3,10 +3,10 @@ from typing import Annotated
 
 import typer
 
-from arena_tournament.errors import InputError
+from arena_tournament.model.errors import InputError
+from arena_tournament.reporting.transcript import transcript
 from arena_tournament.store.reader import Results
-from arena_tournament.terminal import printable
-from arena_tournament.transcript import transcript
+from arena_tournament.text.terminal import printable
 
 
 def replay(
@@ -34,7 +34,7 @@ def replay(
     with Results(folder) as results:
         stored = results.match(match)
     if into is not None:
-        from arena_tournament.replay_into import replay_into
+        from arena_tournament.authoring.replay_into import replay_into
 
         replay_into(stored, seat, into, league, positions, lambda text: print(text, flush=True))
         return

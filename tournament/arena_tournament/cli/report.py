@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena_tournament.terminal import notify, printable
+from arena_tournament.text.terminal import notify, printable
 
 
 def report(

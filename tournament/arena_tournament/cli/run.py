@@ -4,8 +4,8 @@ from typing import Annotated
 import typer
 
 from arena_tournament.cli.listening import Insecure, PublicAddress, Tls, TlsCert, TlsKey
-from arena_tournament.errors import InputError
-from arena_tournament.terminal import notify, printable
+from arena_tournament.model.errors import InputError
+from arena_tournament.text.terminal import notify, printable
 
 
 def run(
@@ -72,26 +72,26 @@ def run(
     elif new_token or tokens_only:
         raise InputError(f"{league_file} has no entry with `remote: true`, so it has no tokens")
 
-    from arena_tournament.crew import Crew
+    from arena_tournament.cluster.placement import Placement
 
-    crew = Crew(workers, ray_address)
+    placement = Placement(workers, ray_address)
     if dry_run:
-        from arena_tournament.forecast import forecast
+        from arena_tournament.run.forecast import forecast
 
-        for line in forecast(league, folder, crew):
+        for line in forecast(league, folder, placement):
             print(printable(line))
         return
 
-    from arena_tournament.runner import run_league
+    from arena_tournament.run.league_run import run_league
 
     try:
-        run_league(league, folder, crew, seconds, remote)
+        run_league(league, folder, placement, seconds, remote)
     except KeyboardInterrupt:
         notify("Interrupted. Run the same command again to continue.")
         raise
 
-    from arena_tournament.leaderboard import build_leaderboard
-    from arena_tournament.leaderboard_text import print_leaderboard
+    from arena_tournament.reporting.leaderboard import build_leaderboard
+    from arena_tournament.reporting.leaderboard_formats import print_leaderboard
     from arena_tournament.store.reader import Results
 
     with Results(folder) as results:

@@ -55,9 +55,9 @@ def serve(
     insecure: Insecure = False,
 ) -> None:
     """Run a practice server, for bots that you start by hand."""
-    from arena_tournament.practice.server import serve_practice
-    from arena_tournament.practice.setup import set_up_practice
-    from arena_tournament.practice.shared_token import token_for_terminal, token_in_file
+    from arena_tournament.authoring.practice.server import serve_practice
+    from arena_tournament.authoring.practice.setup import set_up_practice
+    from arena_tournament.authoring.practice.shared_token import token_for_terminal, token_in_file
     from arena_tournament.remote.endpoint import read_endpoint
 
     asks = token or token_file is not None

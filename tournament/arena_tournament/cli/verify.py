@@ -4,9 +4,9 @@ from typing import Annotated
 import typer
 
 from arena_games.game import AnyGame
+from arena_tournament.reporting.verify import flaw_in
 from arena_tournament.store.reader import Results
-from arena_tournament.terminal import printable
-from arena_tournament.verify import flaw_in
+from arena_tournament.text.terminal import printable
 
 
 def verify(

@@ -7,11 +7,11 @@ from contextlib import AsyncExitStack
 from dataclasses import replace
 from importlib.metadata import version
 
-from arena_tournament.block import Block, BlockResult
-from arena_tournament.errors import ArenaError
-from arena_tournament.host import Host, HostSettings
+from arena_tournament.hosting.host import Host, HostSettings
 from arena_tournament.launch.janitor import temporary_root
 from arena_tournament.launch.linux import claim_cores, switch_less_often
+from arena_tournament.model.block import Block, BlockResult
+from arena_tournament.model.errors import ArenaError
 
 # Finished matches pile up during a block and hold no cycles, so frequent collections only cost.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from arena_tournament.errors import ArenaError
 from arena_tournament.launch.janitor import MARK_VARIABLE, Janitor
+from arena_tournament.model.errors import ArenaError
 
 OBJECT_STORE_BYTES = 80 * 2**20
 

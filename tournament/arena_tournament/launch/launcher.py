@@ -10,12 +10,13 @@ from pathlib import Path
 from arena_games.registry import GAMES_VARIABLE, PLAYING_VARIABLE, game_locations
 from arena_server.player import CannotStartError
 from arena_tournament.launch import linux
+from arena_tournament.launch.caps import MOST_THREADS, SCRATCH_BYTES
 from arena_tournament.launch.janitor import MARK_VARIABLE, Janitor
 from arena_tournament.launch.output import Output
 from arena_tournament.launch.process import BotProcess
 from arena_tournament.launch.runtime import Interpreter, find_runtime, interpreter, sdk_packages
 from arena_tournament.launch.sandbox import bubblewrap
-from arena_tournament.launch.spec import MOST_THREADS, SCRATCH_BYTES, BotSpec
+from arena_tournament.model.bot import LaunchSpec
 
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
@@ -46,7 +47,7 @@ class Launcher:
         for package in sdk_packages():
             (self._sdk / package.name).symlink_to(package)
 
-    def launch(self, spec: BotSpec, token: str, output: Output) -> BotProcess:
+    def launch(self, spec: LaunchSpec, token: str, output: Output) -> BotProcess:
         """Call it on the event loop's thread: a sandbox dies with the thread that started it."""
         folder = self._snapshots / spec.snapshot if spec.snapshot else self._empty_folder
         if not folder.is_dir():
@@ -86,7 +87,7 @@ class Launcher:
             return self._spawn(command, folder, environment, output, passed)
 
     def _environment(
-        self, spec: BotSpec, token: str, python: Interpreter, search_path: Sequence[str]
+        self, spec: LaunchSpec, token: str, python: Interpreter, search_path: Sequence[str]
     ) -> dict[str, str]:
         """An allow-list, because a worker's own environment holds Ray's token."""
         return {
@@ -108,7 +109,7 @@ class Launcher:
             MARK_VARIABLE: self._janitor.mark,
         }
 
-    def _limits(self, spec: BotSpec) -> list[str]:
+    def _limits(self, spec: LaunchSpec) -> list[str]:
         # Outside a user namespace, a limit on tasks would count all the organiser's processes.
         tasks = 2 * MOST_THREADS if self._sandboxed else None
         return linux.kernel_limits(2 * spec.memory + _RESERVE_BYTES, tasks)

@@ -8,10 +8,12 @@ from arena_server.clock import Stopwatch
 from arena_server.connection import MESSAGE_BYTES, Connection
 from arena_server.player import CannotStartError, Pace, Player
 from arena_server.tickets import Ticket, Tickets, hash_token, new_token
+from arena_tournament.launch.caps import MOST_PROCESSES, SCRATCH_BYTES
 from arena_tournament.launch.launcher import Launcher
 from arena_tournament.launch.output import Output
 from arena_tournament.launch.process import BotProcess
-from arena_tournament.launch.spec import MOST_PROCESSES, SCRATCH_BYTES, BotSpec, size_text
+from arena_tournament.model.bot import LaunchSpec
+from arena_tournament.text.amounts import size_text
 
 #: gRPC libraries give up on a ping after 20 s or more, even if they slept through its answer.
 _LONG_PAUSE = 15.0
@@ -24,7 +26,7 @@ _MISSING_MODULE = re.compile(
 
 class LaunchedPlayer(Player):
     def __init__(
-        self, spec: BotSpec, pace: Pace, output: Output, launcher: Launcher, tickets: Tickets
+        self, spec: LaunchSpec, pace: Pace, output: Output, launcher: Launcher, tickets: Tickets
     ) -> None:
         super().__init__(spec.clocks, pace)
         self.spec = spec

@@ -8,9 +8,10 @@ from contextlib import suppress
 from time import monotonic
 
 from arena_tournament.launch import linux
+from arena_tournament.launch.caps import MOST_PROCESSES, MOST_THREADS
 from arena_tournament.launch.janitor import Janitor
 from arena_tournament.launch.output import Output, Tail
-from arena_tournament.launch.spec import MOST_PROCESSES, MOST_THREADS, size_text
+from arena_tournament.text.amounts import size_text
 
 _READ_BYTES = 2**16
 _SANDBOX_PROCESSES = 2

@@ -21,8 +21,8 @@ from arena_tournament.launch.snapshot_files import (
     SnapshotError,
     list_files,
 )
-from arena_tournament.league.model import Program
-from arena_tournament.terminal import notify
+from arena_tournament.model.league import Program
+from arena_tournament.text.terminal import notify
 
 __all__ = ["SnapshotError", "take_snapshot", "unpack_snapshot"]
 

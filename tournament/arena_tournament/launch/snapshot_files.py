@@ -9,8 +9,8 @@ from glob import escape
 from pathlib import Path
 from typing import NamedTuple
 
-from arena_tournament.errors import InputError
-from arena_tournament.store.database import FILE_NAME as RESULTS_FILE
+from arena_tournament.model.errors import InputError
+from arena_tournament.model.folder import RESULTS_FILE
 
 MOST_BYTES = 512 * 2**20
 MOST_FILES = 50_000

@@ -7,11 +7,11 @@ from arena_games.game import OptionError
 from arena_games.registry import game_class
 from arena_tournament.league.bot_file import plays
 from arena_tournament.league.document import Document, Place
-from arena_tournament.league.model import Board, Entry
 from arena_tournament.league.schema import MOST_TABLES, BoardSection, LeagueSection
 from arena_tournament.league.spelling import quoted, suggestion
+from arena_tournament.model.league import Board, Entry
 from arena_tournament.schedule.tables import count_tables
-from arena_tournament.terminal import notify
+from arena_tournament.text.terminal import notify
 
 MOST_BOARDS = 100
 MOST_MATCHES = 25_000_000

@@ -5,12 +5,12 @@ import os
 from pathlib import Path
 
 from arena_bots.builtin import builtin_location, builtin_names
-from arena_tournament.errors import InputError
 from arena_tournament.league.document import Document
-from arena_tournament.league.model import Entry, Program
 from arena_tournament.league.paths import existing_path, missing_path, real_path
 from arena_tournament.league.schema import BUILTIN_PREFIX, BotSection, validated
 from arena_tournament.league.spelling import known_builtin, repaired_name
+from arena_tournament.model.errors import InputError
+from arena_tournament.model.league import Entry, Program
 
 BOT_FILES = ("bot.yaml", "bot.yml")
 MOST_BYTES = 64 * 2**10

@@ -12,9 +12,9 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.reader import ReaderError
 
-from arena_tournament.errors import InputError
 from arena_tournament.league.spelling import quoted
 from arena_tournament.league.text_file import read_text
+from arena_tournament.model.errors import InputError
 
 MOST_DEPTH = 20
 MOST_ALIASES = 10_000

@@ -5,16 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena_bots.builtin import builtin_location, load_builtin
-from arena_tournament.errors import InputError
 from arena_tournament.league import patterns
 from arena_tournament.league.bot_file import BOT_FILES, missing_bot, plays, read_bot
 from arena_tournament.league.document import Document, Place
 from arena_tournament.league.grants import read_grants
-from arena_tournament.league.model import Entry
 from arena_tournament.league.paths import existing_path, missing_path, real_path
 from arena_tournament.league.schema import EntrySection
 from arena_tournament.league.spelling import quoted
-from arena_tournament.terminal import notify
+from arena_tournament.model.errors import InputError
+from arena_tournament.model.league import Entry
+from arena_tournament.text.terminal import notify
 
 MOST_BOTS = 5000
 

@@ -5,11 +5,11 @@ import shutil
 from pathlib import Path
 
 from arena_tournament.league.document import Document, Place
-from arena_tournament.league.model import Grants
 from arena_tournament.league.paths import existing_path, missing_path, real_path
 from arena_tournament.league.schema import EntrySection, GrantsSection
 from arena_tournament.league.spelling import quoted
-from arena_tournament.terminal import notify
+from arena_tournament.model.league import Grants
+from arena_tournament.text.terminal import notify
 
 _CLOCKS = {"move_time", "time_bank", "start_time"}
 

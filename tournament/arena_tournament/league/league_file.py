@@ -4,14 +4,14 @@ import os
 from dataclasses import fields
 from pathlib import Path
 
-from arena_tournament.errors import InputError
 from arena_tournament.league.boards import check_games, read_boards
 from arena_tournament.league.document import Document
 from arena_tournament.league.entries import read_entries
-from arena_tournament.league.model import League, Settings
 from arena_tournament.league.paths import missing_path
 from arena_tournament.league.schema import LeagueSection, validated
 from arena_tournament.league.spelling import repaired_name
+from arena_tournament.model.errors import InputError
+from arena_tournament.model.league import League, Settings
 
 MOST_BYTES = 2**20
 

@@ -8,12 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from arena_tournament.errors import InputError
 from arena_tournament.league.bot_file import BOT_FILES, read_bot
-from arena_tournament.league.model import Entry
 from arena_tournament.league.paths import real_path, spellings
 from arena_tournament.league.spelling import MOST_NAME_LENGTH, checked_name, repaired_name
-from arena_tournament.terminal import printable
+from arena_tournament.model.errors import InputError
+from arena_tournament.model.league import Entry
+from arena_tournament.text.terminal import printable
 
 # What lies beside entries without being one. Anything else is taken for a failed submission.
 _BYSTANDER_NAMES = {"__pycache__", "__macosx", "__init__.py", "readme", "license", "makefile"}

@@ -13,9 +13,9 @@ from pydantic import (
 
 from arena_tournament.league import values
 from arena_tournament.league.document import Document, Place
-from arena_tournament.league.model import Sandbox
 from arena_tournament.league.spelling import quoted, suggestion
 from arena_tournament.league.values import Several, one_of, whole_number
+from arena_tournament.model.league import Sandbox
 
 MOST_TABLES = 1_000_000
 MOST_BATCH = 4096

@@ -3,16 +3,16 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from arena_tournament.errors import InputError
 from arena_tournament.league import patterns
 from arena_tournament.league.boards import board_of, check_games
 from arena_tournament.league.bot_file import read_bot
 from arena_tournament.league.entries import MOST_BOTS
 from arena_tournament.league.grants import read_grants
 from arena_tournament.league.league_file import open_league, settings_of
-from arena_tournament.league.model import Board, Entry, Grants, Settings
 from arena_tournament.league.paths import existing_path
 from arena_tournament.league.schema import EntrySection
+from arena_tournament.model.errors import InputError
+from arena_tournament.model.league import Board, Entry, Grants, Settings
 
 
 class Terms(NamedTuple):

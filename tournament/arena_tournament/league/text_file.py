@@ -6,7 +6,7 @@ import re
 import stat
 from pathlib import Path
 
-from arena_tournament.errors import InputError
+from arena_tournament.model.errors import InputError
 
 # UTF-32 comes first, because its little-endian mark begins with UTF-16's.
 _MARKS = (

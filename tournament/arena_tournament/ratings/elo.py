@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena_tournament.errors import InputError
+from arena_tournament.model.errors import InputError
 from arena_tournament.ratings.fit import fit_pool
 from arena_tournament.ratings.links import Bound, find_bounds, find_pools
 from arena_tournament.ratings.matches import Floats, Integers, Matches, total_pairs

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena_tournament.errors import ArenaError
+from arena_tournament.model.errors import ArenaError
 from arena_tournament.ratings.matches import Floats
 
 _MOST_STEPS = 500

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from arena_tournament.errors import InputError
+from arena_tournament.model.errors import InputError
 
 Model = Literal["logistic", "normalized"]
 Verdict = Literal["stronger", "not_stronger", "undecided"]

@@ -12,10 +12,10 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from arena_tournament.errors import InputError
+from arena_tournament.model.errors import InputError
 from arena_tournament.remote.endpoint import Endpoint, is_ip
 from arena_tournament.store.private import write_private
-from arena_tournament.terminal import notify
+from arena_tournament.text.terminal import notify
 
 #: The longest that Apple's systems accept.
 _LIFETIME = timedelta(days=825)

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from arena_tournament.errors import ArenaError, InputError
-from arena_tournament.terminal import notify
+from arena_tournament.model.errors import ArenaError, InputError
+from arena_tournament.text.terminal import notify
 
 _HOST_NAME = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")
 

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from arena_server.tickets import hash_token, new_token
-from arena_tournament.errors import InputError
 from arena_tournament.league.spelling import quoted, repaired_name, suggestion
+from arena_tournament.model.errors import InputError
 from arena_tournament.store.private import owner_only
 from arena_tournament.store.tokens import read_token_hashes, write_token_hashes
-from arena_tournament.terminal import notify
+from arena_tournament.text.terminal import notify
 
 STANDARD_OUTPUT = Path("-")
 

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from arena_server.tickets import Ticket, Tickets
 from arena_server.visitor import VisitingConnection
-from arena_tournament.entrants import contender
-from arena_tournament.errors import InputError
-from arena_tournament.league.model import League
+from arena_tournament.hosting.bots import bot_of
+from arena_tournament.model.errors import InputError
+from arena_tournament.model.league import League
 from arena_tournament.remote.endpoint import Endpoint
 from arena_tournament.remote.invitations import Invitations
 from arena_tournament.remote.listener import Listener, Patience
 from arena_tournament.store.writer import StoreWriter
-from arena_tournament.terminal import notify
+from arena_tournament.text.terminal import notify
 
 
 class RemoteOptions(NamedTuple):
@@ -51,7 +51,7 @@ class Reception:
             entry.name: sorted({board.game for board in league.boards if entry.name in board.bots})
             for entry in entries
         }
-        clocks = [contender(entry, "", league.settings).spec.clocks for entry in entries]
+        clocks = [bot_of(entry, "", league.settings).spec.clocks for entry in entries]
         self.invitations = Invitations(
             folder, list(self._games), options.new_tokens, options.tokens_out
         )

@@ -9,7 +9,7 @@ from itertools import pairwise
 from math import ceil
 from statistics import fmean
 
-from arena_tournament.league.model import Table
+from arena_tournament.model.table import Table
 
 #: Long enough to fill batches and hide the cost of dispatch; short enough to lose without regret.
 BLOCK_SECONDS = 4.0

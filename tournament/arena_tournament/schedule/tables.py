@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from math import comb
 
-from arena_tournament.league.model import Board, Table
+from arena_tournament.model.league import Board
+from arena_tournament.model.table import Table
 
 
 def count_tables(board: Board) -> int:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 _Seated = frozenset[int]
 
 # What counts against a bot for the next seat, where an earlier meeting with a seated bot counts 1.
-_COST_OF_A_SITTING = 0.5
+_COST_OF_AN_APPEARANCE = 0.5
 _COST_OF_A_SHARED_POOL = 0.9
 _COST_OF_CHANCE = 0.1
 _OUTWEIGHS_THE_REST = 1e6
@@ -47,27 +47,30 @@ class _Field:
         #: In the order chosen, and whether each may still be changed.
         self.tables: dict[_Seated, bool] = {}
         self._meetings = np.zeros((ends[-1], ends[-1]))
-        self._sittings = self._meetings.diagonal()
+        self._appearances = self._meetings.diagonal()
         #: Equal for bots that a chain of tables links, and whose ratings can thus be compared.
         self._pool = np.arange(ends[-1])
         # Unlike numpy's newer generators, this one promises the same numbers in every version.
         self._rng = np.random.RandomState(0)
 
     def fill(self, wanted: int) -> None:
-        newcomers = self._sittings == 0
+        newcomers = self._appearances == 0
         while len(self.tables) < wanted:
-            self.add(self._next_table(newcomers, _COST_OF_A_SITTING))
-        while any(np.ptp(self._sittings[bots]) > 1 for bots, _ in self._groups):
+            self.add(self._next_table(newcomers, _COST_OF_AN_APPEARANCE))
+        while any(np.ptp(self._appearances[bots]) > 1 for bots, _ in self._groups):
             catching_up = any(self._lagging(bots, newcomers) for bots, _ in self._groups)
             if catching_up or not self._move_a_seat():
                 self.add(self._next_table(newcomers, _OUTWEIGHS_THE_REST))
 
     def _lagging(self, bots: NDArray[np.intp], newcomers: NDArray[np.bool_]) -> bool:
-        new, old = self._sittings[bots[newcomers[bots]]], self._sittings[bots[~newcomers[bots]]]
+        new, old = (
+            self._appearances[bots[newcomers[bots]]],
+            self._appearances[bots[~newcomers[bots]]],
+        )
         return bool(len(new) and len(old) and new.min() < old.min())
 
-    def _next_table(self, newcomers: NDArray[np.bool_], cost_of_a_sitting: float) -> _Seated:
-        cost = cost_of_a_sitting * self._sittings
+    def _next_table(self, newcomers: NDArray[np.bool_], cost_of_an_appearance: float) -> _Seated:
+        cost = cost_of_an_appearance * self._appearances
         cost += _COST_OF_CHANCE * self._rng.random_sample(len(cost))
         seated: list[int] = []
         for bots, seats in self._groups:
@@ -79,7 +82,7 @@ class _Field:
                 cost[bot] = math.inf
         if frozenset(seated) not in self.tables:
             return frozenset(seated)
-        cost = self._sittings + self._rng.random_sample(len(cost))
+        cost = self._appearances + self._rng.random_sample(len(cost))
         return next(table for table in self._by_cost(cost) if table not in self.tables)
 
     def _candidates(
@@ -107,9 +110,9 @@ class _Field:
     def _move_a_seat(self) -> bool:
         """Gives a seat of a busiest bot to an idlest one, where that levels a group."""
         for bots, _ in self._groups:
-            sittings = self._sittings[bots]
-            busy, idle = int(bots[sittings.argmax()]), int(bots[sittings.argmin()])
-            if np.ptp(sittings) < 2:
+            appearances = self._appearances[bots]
+            busy, idle = int(bots[appearances.argmax()]), int(bots[appearances.argmin()])
+            if np.ptp(appearances) < 2:
                 continue
             # One of the busier bot's tables always lacks its twin with the idler one in it, so a
             # choice without kept tables ends level.

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from arena_tournament.errors import ArenaError, InputError
+from arena_tournament.model.errors import ArenaError, InputError
+from arena_tournament.model.folder import RESULTS_FILE
 
-FILE_NAME = "results.sqlite"
 FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"TTAr")
 
@@ -53,7 +53,7 @@ class DamagedStoreError(ArenaError):
 @contextmanager
 def explained(folder: Path) -> Iterator[None]:
     """Turns the errors of a full disk or a damaged file into sentences."""
-    file = folder / FILE_NAME
+    file = folder / RESULTS_FILE
     try:
         yield
     except sqlite3.Error as error:
@@ -71,7 +71,7 @@ def explained(folder: Path) -> Iterator[None]:
 
 
 def open_for_reading(folder: Path) -> sqlite3.Connection:
-    file = folder / FILE_NAME
+    file = folder / RESULTS_FILE
     if not file.is_file():
         problem = "holds no results" if folder.is_dir() else "is not a folder of results"
         raise NoResultsError(f"{folder} {problem}; `tournament run` makes them")
@@ -89,7 +89,7 @@ def open_for_reading(folder: Path) -> sqlite3.Connection:
 
 def open_for_writing(folder: Path) -> sqlite3.Connection:
     """Creates the file, or checks all of it through a read-only connection first."""
-    file = folder / FILE_NAME
+    file = folder / RESULTS_FILE
     with explained(folder):
         if file.exists():
             reader = open_for_reading(folder)

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 from typing import IO
 
-from arena_tournament.errors import ArenaError
+from arena_tournament.model.errors import ArenaError
 
 _FILE_NAME = "run.lock"
 _ATTEMPTS = 10

@@ -4,27 +4,16 @@ import json
 import struct
 import zlib
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from arena_games.record import Fault, FaultKind, Record
-from arena_tournament.store.model import PlayedMatch, PlayedSeat
+from arena_tournament.model.block import PackedBlock
+from arena_tournament.model.match import PlayedMatch, PlayedSeat
 
 ID_BYTES = 8
 #: slot, rank, fault (0, or 1 + its place in FAULT_KINDS), score, decisions, seconds, seed
 SEAT = struct.Struct("<BBBiIfI")
 FAULT_KINDS = (FaultKind.TIMEOUT, FaultKind.CRASH, FaultKind.ILLEGAL_MOVE, FaultKind.ERROR)
 NO_SCORE = -(2**31)
-
-
-class PackedBlock(NamedTuple):
-    matches: int
-    #: For each match, its id and its deal's.
-    ids: bytes
-    #: For each match, a SEAT for each seat.
-    seats: bytes
-    #: Compressed JSON: for each match, [moves, faults]. Moves are texts and not indices, so that
-    #: they stay readable whatever becomes of the rules.
-    moves: bytes
 
 
 def pack(matches: Sequence[PlayedMatch]) -> PackedBlock:

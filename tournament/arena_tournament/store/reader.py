@@ -9,11 +9,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from arena_tournament.errors import InputError
+from arena_tournament.model.block import PackedBlock
+from arena_tournament.model.bot import BotVersion
+from arena_tournament.model.conditions import Conditions
+from arena_tournament.model.errors import InputError
+from arena_tournament.model.match import StoredMatch
+from arena_tournament.model.plan import BoardPlan, Plan
 from arena_tournament.store.database import NoResultsError, explained, open_for_reading
 from arena_tournament.store.lock import is_running
-from arena_tournament.store.model import BoardPlan, Conditions, Entrant, Plan, StoredMatch
-from arena_tournament.store.packing import ID_BYTES, SEAT, PackedBlock, unpack
+from arena_tournament.store.packing import ID_BYTES, SEAT, unpack
 
 if TYPE_CHECKING:
     from arena_tournament.store.outcomes import Outcomes
@@ -33,8 +37,8 @@ class BoardProgress(NamedTuple):
     unsandboxed: int
 
 
-class Version(NamedTuple):
-    entrant: Entrant
+class StoredVersion(NamedTuple):
+    entrant: BotVersion
     #: When it first entered the league, in ISO 8601.
     entered: str
     matches: int
@@ -168,7 +172,7 @@ class Results:
         ]
         return max(versions, key=lambda match: match.current)
 
-    def versions(self, bot: str) -> list[Version]:
+    def versions(self, bot: str) -> list[StoredVersion]:
         """Every version of a bot that has entered, oldest first."""
         current = [entrant for board in self.plan.boards for entrant in board.entrants]
         versions = []
@@ -179,7 +183,7 @@ class Results:
                 f",{key},",
             )
             entrant = self._entrants[key]
-            versions.append((key, Version(entrant, entered, matches, entrant in current)))
+            versions.append((key, StoredVersion(entrant, entered, matches, entrant in current)))
         return [version for _, version in sorted(versions)]
 
     def played(self, board: BoardPlan) -> dict[tuple[str, ...], list[range]]:
@@ -205,7 +209,7 @@ class Results:
             if self._conditions[conditions].board == board_name
         ]
 
-    def passed_trials(self, conditions: Conditions) -> list[tuple[Entrant, float]]:
+    def passed_trials(self, conditions: Conditions) -> list[tuple[BotVersion, float]]:
         """The bots that passed their trial, and the seconds that each thought in a match."""
         query = "SELECT entrant, seconds_a_match FROM passed_trials WHERE conditions = ?"
         rows = self._rows(query, self._conditions_id(conditions))
@@ -222,16 +226,16 @@ class Results:
             return {key: Conditions(**json.loads(text)) for key, text in rows}
 
     @cached_property
-    def _entrants(self) -> dict[int, Entrant]:
+    def _entrants(self) -> dict[int, BotVersion]:
         with explained(self.folder):
             rows = self._rows("SELECT id, name, version, grants FROM entrants")
-            return {row[0]: Entrant(row[1], row[2], json.loads(row[3])) for row in rows}
+            return {row[0]: BotVersion(row[1], row[2], json.loads(row[3])) for row in rows}
 
     def _conditions_id(self, wanted: Conditions) -> int | None:
         text = wanted.to_json()
         return next((key for key, c in self._conditions.items() if c.to_json() == text), None)
 
-    def _table(self, entrants: str) -> list[Entrant]:
+    def _table(self, entrants: str) -> list[BotVersion]:
         return [self._entrants[int(key)] for key in entrants.split(",")]
 
     def _unpack(self, row: Any, only: int | None = None) -> list[StoredMatch]:

@@ -7,12 +7,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
-from arena_tournament.errors import InputError
-from arena_tournament.league.model import Table
+from arena_tournament.model.block import PackedBlock
+from arena_tournament.model.bot import BotVersion
+from arena_tournament.model.conditions import Conditions
+from arena_tournament.model.errors import InputError
+from arena_tournament.model.plan import Plan
+from arena_tournament.model.table import Table
 from arena_tournament.store.database import explained, open_for_writing
 from arena_tournament.store.lock import lock_for_run
-from arena_tournament.store.model import Conditions, Entrant, Plan
-from arena_tournament.store.packing import PackedBlock
 
 
 class StoreWriter:
@@ -82,7 +84,9 @@ class StoreWriter:
                 )
                 database.execute("INSERT INTO moves VALUES (?, ?)", (row.lastrowid, block.moves))
 
-    def pass_trial(self, conditions: Conditions, entrant: Entrant, seconds_a_match: float) -> None:
+    def pass_trial(
+        self, conditions: Conditions, entrant: BotVersion, seconds_a_match: float
+    ) -> None:
         with self._transaction() as database:
             database.execute(
                 "INSERT OR REPLACE INTO passed_trials VALUES (?, ?, ?)",
@@ -107,7 +111,7 @@ class StoreWriter:
         query = "SELECT id FROM conditions WHERE json = ?"
         return int(self._database.execute(query, row).fetchone()[0])
 
-    def _entrant_id(self, entrant: Entrant) -> int:
+    def _entrant_id(self, entrant: BotVersion) -> int:
         row = (entrant.name, entrant.version, json.dumps(entrant.grants, sort_keys=True))
         self._database.execute(
             "INSERT OR IGNORE INTO entrants (name, version, grants) VALUES (?, ?, ?)", row

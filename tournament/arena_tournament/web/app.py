@@ -13,12 +13,12 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from arena_tournament.errors import ArenaError, InputError
+from arena_tournament.model.errors import ArenaError, InputError
 from arena_tournament.web.errors import BusyError, NotFoundError, OutOfTurnError, UnreadableError
 from arena_tournament.web.guard import Guard
 from arena_tournament.web.links import ServerLinks
 from arena_tournament.web.pages import STATIC_FILES, Pages
-from arena_tournament.web.play.parlour import Parlour
+from arena_tournament.web.play.human_matches import HumanMatches
 from arena_tournament.web.play.routes import PlayRoutes
 from arena_tournament.web.responses import html, json_of, wants_json
 from arena_tournament.web.review_cache import ReviewCache
@@ -35,21 +35,21 @@ _STATUS_AND_HEADING = {
 
 
 def make_app(
-    folder: Path, *, logs: bool, parlour: Parlour | None, hosts: Collection[str] = ()
+    folder: Path, *, logs: bool, human_matches: HumanMatches | None, hosts: Collection[str] = ()
 ) -> Starlette:
-    """Without a parlour there is no play. `hosts` are as `Guard` takes them."""
-    reviews, pages = ReviewCache(folder), Pages(ServerLinks(), logs, play=parlour is not None)
+    """Without a human_matches there is no play. `hosts` are as `Guard` takes them."""
+    reviews, pages = ReviewCache(folder), Pages(ServerLinks(), logs, play=human_matches is not None)
     routes: list[BaseRoute] = [*ResultRoutes(reviews, pages).routes]
     routes.append(Mount("/static", StaticFiles(directory=STATIC_FILES)))
-    if parlour is None:
+    if human_matches is None:
         routes.append(Route("/play", _refuse_play, methods=["GET", "POST"]))
     else:
-        routes += PlayRoutes(parlour, reviews, pages).routes
+        routes += PlayRoutes(human_matches, reviews, pages).routes
     return Starlette(
         routes=routes,
         middleware=[Middleware(Guard, hosts), Middleware(GZipMiddleware, compresslevel=3)],
         exception_handlers=dict.fromkeys((ArenaError, HTTPException), partial(_explain, pages)),
-        lifespan=None if parlour is None else lambda app: parlour.opened(),
+        lifespan=None if human_matches is None else lambda app: human_matches.opened(),
     )
 
 

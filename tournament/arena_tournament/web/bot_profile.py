@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_tournament.store.model import Withdrawal
+from arena_tournament.model.plan import Withdrawal
 from arena_tournament.store.packing import FAULT_KINDS
 from arena_tournament.store.reader import Results
 from arena_tournament.web.match_list import Filter, ListedMatch, Rows, find_rows, list_rows
@@ -68,7 +68,7 @@ class LoggedFault:
 
 
 @dataclass(frozen=True)
-class BotVersion:
+class ListedVersion:
     version: str
     entered: str
     matches: int
@@ -86,7 +86,7 @@ class BotProfile:
     latest_losses: list[ListedMatch]
     fault_counts: dict[str, int]
     latest_faults: list[LoggedFault]
-    versions: list[BotVersion]
+    versions: list[ListedVersion]
 
 
 def profile_of(review: Review, board: BoardReview, bot: str) -> BotProfile:
@@ -98,7 +98,7 @@ def profile_of(review: Review, board: BoardReview, bot: str) -> BotProfile:
     stored = max(1, sum(len(other.outcomes) for other in review.boards))
     shown_faults = min(_LATEST_FAULTS, max(1, round(_MOST_IDS_SCANNED / stored)))
     with Results(review.folder) as results:
-        versions = [BotVersion(v.entrant.version, *v[1:]) for v in results.versions(bot)]
+        versions = [ListedVersion(v.entrant.version, *v[1:]) for v in results.versions(bot)]
         latest_faults = [
             LoggedFault(match.id, seat, fault.kind.value, fault.move, fault.message, fault.log)
             for place in np.flatnonzero(faults)[:shown_faults]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena_tournament.leaderboard import RatedBoard, Standing
+from arena_tournament.reporting.leaderboard import RatedBoard, Standing
 
 #: More columns than this cannot be read, and would slow the page. A bot's own page has them all.
 MOST_CROSSED = 64

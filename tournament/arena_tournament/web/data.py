@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from arena_tournament.leaderboard_text import as_json
+from arena_tournament.reporting.leaderboard_formats import as_json
 from arena_tournament.web.bot_profile import BotProfile
 from arena_tournament.web.review import Review
 

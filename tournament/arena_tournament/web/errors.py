@@ -1,6 +1,6 @@
 """Errors that have their own HTTP status."""
 
-from arena_tournament.errors import ArenaError, InputError
+from arena_tournament.model.errors import ArenaError, InputError
 
 
 class NotFoundError(InputError):

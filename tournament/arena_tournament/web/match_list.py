@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_tournament.errors import InputError
+from arena_tournament.model.errors import InputError
 from arena_tournament.store.packing import FAULT_KINDS, NO_SCORE
 from arena_tournament.web.review import BoardReview
 

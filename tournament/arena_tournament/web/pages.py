@@ -9,16 +9,16 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
-from arena_tournament.leaderboard_tables import duration_text, percent_text
-from arena_tournament.store.model import StoredMatch
-from arena_tournament.terminal import printable
+from arena_tournament.model.match import StoredMatch
+from arena_tournament.text.amounts import counted, duration_text, percent_text
+from arena_tournament.text.terminal import printable
 from arena_tournament.web import charts
 from arena_tournament.web.bot_profile import BotProfile
 from arena_tournament.web.data import encode
 from arena_tournament.web.links import Links, query
 from arena_tournament.web.match_list import FAULTS, RESULTS, Filter, MatchPage, list_rows
 from arena_tournament.web.policy import REPORT_POLICY
-from arena_tournament.web.reel import reel_of
+from arena_tournament.web.replay import replay_of
 from arena_tournament.web.review import BoardReview, Review, game_title
 
 STATIC_FILES = Path(__file__).with_name("static")
@@ -63,7 +63,7 @@ class Pages:
         move: int | None = None,
     ) -> str:
         """Opens as the first viewer saw it after so many moves, or else at the first decision."""
-        reels = {viewer: reel_of(match, viewer) for viewer in viewers}
+        replays = {viewer: replay_of(match, viewer) for viewer in viewers}
         moves = match.record.moves
         if move is None:
             move = next((n for n, (seat, _) in enumerate(moves) if seat is not None), len(moves))
@@ -73,7 +73,7 @@ class Pages:
             review,
             board=board,
             match=match,
-            reels=reels,
+            replays=replays,
             viewer=viewers[0],
             position=min(move, len(moves)),
             rotations=list_rows(board, _other_rotations(board, match)) if board else [],
@@ -95,10 +95,6 @@ def _ordinal(number: int) -> str:
     return f"{number}{suffixes.get(number % 10, 'th')}"
 
 
-def _counted(number: int, one: str, several: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else several or one + 's'}"
-
-
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -111,7 +107,7 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     environment.filters.update(
-        counted=_counted,
+        counted=counted,
         duration=duration_text,
         game_title=game_title,
         number="{:,}".format,

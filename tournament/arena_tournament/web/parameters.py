@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from arena_tournament.errors import InputError
+from arena_tournament.model.errors import InputError
 
 
 def whole_number(fields: Mapping[str, str], key: str) -> int | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from arena_tournament.export import match_as_json
+from arena_tournament.reporting.export import match_as_json
 from arena_tournament.web.bot_profile import profile_of
 from arena_tournament.web.data import encode, leaderboard_data, profile_data
 from arena_tournament.web.links import ReportLinks

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from arena_tournament.errors import InputError
+from arena_tournament.model.errors import InputError
 
 MANIFEST = "tabletop-arena-report.json"
 

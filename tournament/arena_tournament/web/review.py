@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena_games.registry import UnknownGameError, game_class
-from arena_tournament.errors import InputError
-from arena_tournament.leaderboard import Leaderboard, RatedBoard, build_leaderboard
-from arena_tournament.store.model import BoardPlan, StoredMatch
+from arena_tournament.model.errors import InputError
+from arena_tournament.model.match import StoredMatch
+from arena_tournament.model.plan import BoardPlan
+from arena_tournament.reporting.leaderboard import Leaderboard, RatedBoard, build_leaderboard
 from arena_tournament.store.outcomes import Outcomes
 from arena_tournament.store.reader import Results
 from arena_tournament.web.errors import NotFoundError

@@ -4,8 +4,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from arena_tournament.errors import ArenaError, InputError
-from arena_tournament.export import match_as_json
+from arena_tournament.model.errors import ArenaError, InputError
+from arena_tournament.reporting.export import match_as_json
 from arena_tournament.store.database import NoResultsError
 from arena_tournament.web.bot_profile import profile_of
 from arena_tournament.web.data import leaderboard_data, profile_data, status_data
@@ -13,7 +13,7 @@ from arena_tournament.web.errors import UnreadableError
 from arena_tournament.web.match_list import Filter, find_page
 from arena_tournament.web.pages import Pages
 from arena_tournament.web.parameters import whole_number
-from arena_tournament.web.reel import reel_of
+from arena_tournament.web.replay import replay_of
 from arena_tournament.web.responses import html, json_of, wants_json
 from arena_tournament.web.review import Review
 from arena_tournament.web.review_cache import ReviewCache
@@ -95,4 +95,4 @@ class ResultRoutes:
 
     def _positions(self, request: Request) -> Response:
         match = self._review().match(request.path_params["id"])
-        return json_of(reel_of(match, whole_number(request.query_params, "seat")))
+        return json_of(replay_of(match, whole_number(request.query_params, "seat")))

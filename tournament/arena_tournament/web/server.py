@@ -8,11 +8,11 @@ from urllib.parse import urlsplit
 
 import uvicorn
 
-from arena_tournament.errors import ArenaError, InputError
+from arena_tournament.model.errors import ArenaError, InputError
 from arena_tournament.store.reader import Results
-from arena_tournament.terminal import notify
+from arena_tournament.text.terminal import notify
 from arena_tournament.web.app import make_app
-from arena_tournament.web.play.parlour import Parlour
+from arena_tournament.web.play.human_matches import HumanMatches
 
 _LAST_REQUESTS_TIME = 2
 
@@ -34,7 +34,9 @@ def serve(
         private = address.is_loopback and not names
         logs, play = (private if choice is None else choice for choice in (logs, play))
         hosts = [host, *names, *([] if address.is_loopback else [socket.gethostname()])]
-        app = make_app(folder, logs=logs, parlour=Parlour() if play else None, hosts=hosts)
+        app = make_app(
+            folder, logs=logs, human_matches=HumanMatches() if play else None, hosts=hosts
+        )
         try:
             Results(folder).close()
         except ArenaError as error:

@@ -8,9 +8,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from arena_tournament.errors import ArenaError, InputError
+from arena_tournament.model.errors import ArenaError, InputError
 from arena_tournament.web.pages import Pages
-from arena_tournament.web.play.parlour import Parlour
+from arena_tournament.web.play.human_matches import HumanMatches
 from arena_tournament.web.play.setup import games_on_offer, read_setup
 from arena_tournament.web.responses import html, json_of
 from arena_tournament.web.review_cache import ReviewCache
@@ -21,11 +21,11 @@ _PATIENCE = 20
 
 
 class PlayRoutes:
-    def __init__(self, parlour: Parlour, reviews: ReviewCache, pages: Pages) -> None:
-        self._parlour, self._reviews, self._pages = parlour, reviews, pages
+    def __init__(self, human_matches: HumanMatches, reviews: ReviewCache, pages: Pages) -> None:
+        self._matches, self._reviews, self._pages = human_matches, reviews, pages
         self.routes = [
             Route("/play", self._setup_page),
-            Route("/play", self._sit_down, methods=["POST"]),
+            Route("/play", self._begin, methods=["POST"]),
             Route("/play/{id}", self._table_page),
             Route("/play/{id}/leave", self._leave, methods=["POST"]),
             Route("/api/play/{id}", self._scene, methods=["GET", "POST"]),
@@ -34,25 +34,25 @@ class PlayRoutes:
     def _setup_page(self, request: Request) -> Response:
         return self._page("play_setup", games=games_on_offer())
 
-    async def _sit_down(self, request: Request) -> Response:
+    async def _begin(self, request: Request) -> Response:
         setup = read_setup(dict(parse_qsl(await _body(request))))
-        return RedirectResponse(f"/play/{await self._parlour.seat(setup)}", 303)
+        return RedirectResponse(f"/play/{await self._matches.seat(setup)}", 303)
 
     async def _table_page(self, request: Request) -> Response:
         key = request.path_params["id"]
-        setup = self._parlour.find(key).setup
+        setup = self._matches.find(key).setup
         values = {"title": setup.game.title, "opponent": setup.opponent, "again": setup.fields}
         return await run_in_threadpool(self._page, "play", id=key, **values)
 
     async def _leave(self, request: Request) -> Response:
-        await self._parlour.leave(request.path_params["id"])
+        await self._matches.leave(request.path_params["id"])
         return RedirectResponse("/play", 303)
 
     async def _scene(self, request: Request) -> Response:
-        sitting = self._parlour.find(request.path_params["id"])
+        match = self._matches.find(request.path_params["id"])
         if request.method == "POST":
-            sitting.play(*_read_move(await _body(request)))
-        return json_of(await sitting.scene(_PATIENCE))
+            match.play(*_read_move(await _body(request)))
+        return json_of(await match.scene(_PATIENCE))
 
     def _page(self, template: str, **values: object) -> Response:
         try:

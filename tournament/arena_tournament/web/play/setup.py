@@ -10,7 +10,7 @@ from arena_bots.builtin import builtin_location, builtin_names
 from arena_games.game import AnyGame, OptionError
 from arena_games.match import Match
 from arena_games.registry import UnknownGameError, game_class, game_names
-from arena_tournament.errors import InputError
+from arena_tournament.model.errors import InputError
 from arena_tournament.web.parameters import whole_number
 from arena_tournament.web.pictures import drawing_of
 

@@ -1,4 +1,4 @@
-// Steps through a match. A reel holds all its positions as one viewer saw them.
+// Steps through a match. A replay holds all its positions as one viewer saw them.
 "use strict";
 {
   const stage = document.querySelector(".stage");
@@ -7,7 +7,7 @@
   const pace = document.getElementById("pace");
   const viewers = [...document.querySelectorAll("[data-viewer]")];
   const last = Number(slider.max);
-  const reels = new Map();
+  const replays = new Map();
 
   const asked = new URLSearchParams(location.search);
   const bounded = (move) => Math.max(0, Math.min(last, move));
@@ -15,22 +15,22 @@
   if (asked.get("move") === "last") position = last;
   else if (/^\d+$/.test(asked.get("move"))) position = bounded(Number(asked.get("move")));
   let viewer = viewers.some((link) => link.dataset.viewer === asked.get("seat")) ? asked.get("seat") : "";
-  let reel, timer, addressTimer;
+  let replay, timer, addressTimer;
 
   const address = (move, seat) => `?move=${move}${seat && `&seat=${seat}`}`;
 
-  // A report has its reels in the page, because a page on disk may not fetch.
+  // A report has its replays in the page, because a page on disk may not fetch.
   const load = async (seat) => {
-    const embedded = document.getElementById(`reel-${seat}`);
+    const embedded = document.getElementById(`replay-${seat}`);
     if (embedded) return JSON.parse(embedded.textContent);
-    const response = await fetch(stage.dataset.reels + (seat && `?seat=${seat}`));
+    const response = await fetch(stage.dataset.replays + (seat && `?seat=${seat}`));
     if (!response.ok) throw new Error((await response.json()).error);
     return response.json();
   };
 
   const listMoves = () => {
-    const items = reel.entries.map((entry) => {
-      const item = table.entry("a", entry.seat === null ? null : reel.names[entry.seat], entry.words);
+    const items = replay.entries.map((entry) => {
+      const item = table.entry("a", entry.seat === null ? null : replay.names[entry.seat], entry.words);
       if (entry.fault) item.className = "fault";
       item.firstChild.href = address(entry.position, viewer);
       item.firstChild.dataset.position = entry.position;
@@ -41,8 +41,8 @@
   };
 
   const render = () => {
-    if (!reel) return;
-    table.show(reel.positions[position].map((line) => reel.lines[line]).join("\n"));
+    if (!replay) return;
+    table.show(replay.positions[position].map((line) => replay.lines[line]).join("\n"));
     const line = [...table.moves.querySelectorAll(`[data-position="${position}"]`)].pop();
     table.mark(line);
     const caption = line ? [...line.cloneNode(true).childNodes] : ["Before the first move"];
@@ -71,13 +71,13 @@
   const watchAs = async (seat) => {
     viewer = seat;
     try {
-      if (!reels.has(seat)) reels.set(seat, await load(seat));
+      if (!replays.has(seat)) replays.set(seat, await load(seat));
     } catch (error) {
       document.querySelector(".caption").textContent = `The moves could not be loaded: ${error.message}`;
       return;
     }
     if (viewer !== seat) return;
-    reel = reels.get(seat);
+    replay = replays.get(seat);
     listMoves();
     render();
     stage.removeAttribute("aria-busy");

@@ -1,0 +1,87 @@
+import re
+import runpy
+
+import pytest
+
+from arena_bots.local import play_match
+from arena_tournament.authoring.new_bot import LANGUAGES, write_starter
+from arena_tournament.league.bot_file import read_bot
+from arena_tournament.model.errors import InputError
+from support.command import tournament
+from support.kuhn import install_kuhn
+from support.reference import CHECKOUT
+
+GAMES = ("hanamikoji", "three_little_pigs")
+
+
+def texts(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {str(path.relative_to(folder)): path.read_text() for path in files}
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_starter_is_whole_and_stands_alone(tmp_path, language, game):
+    strategy_file = write_starter(tmp_path / "ada", language, game)
+    assert "choose" in strategy_file.read_text()
+    entry = read_bot(tmp_path / "ada")
+    assert entry.games == (game,)
+    assert entry.program.include
+    files = texts(tmp_path / "ada")
+    assert {"README.md", ".gitignore"} <= set(files)
+    for schema in ("arena_proto/v1/arena.proto", f"arena_proto/{game}/v1/{game}.proto"):
+        assert files[f"proto/{schema}"] == (CHECKOUT / "proto" / schema).read_text()
+    (other_game,) = set(GAMES) - {game}
+    for name, text in files.items():
+        assert not re.search(r"\{\{\w+\}\}|https?://\w", text), name
+        assert str(CHECKOUT) not in text
+        assert name.endswith("/arena.proto") or other_game not in text
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_starters_strategy_beats_random(tmp_path, game):
+    choose = runpy.run_path(str(write_starter(tmp_path, "python", game)))["choose"]
+    ranks = [play_match(game, [choose, "random"], seed=seed).ranks for seed in range(200)]
+    assert ranks.count((1, 2)) > 120
+
+
+def test_a_folders_name_cannot_break_the_source(tmp_path):
+    bot = write_starter(tmp_path / 'Zoë\'s "bot" {{game}}\\', "python", "hanamikoji")
+    assert 'name="Zo-s-bot-game"' in bot.read_text()
+
+
+@pytest.mark.parametrize("name", ["bot.py", "notes.txt", ".gitignore"])
+def test_nothing_is_overwritten_or_mixed_in(tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(InputError, match=f"not empty.*{name}"):
+        write_starter(tmp_path, "python", "hanamikoji")
+    for path in (tmp_path / name, tmp_path / name / "bot"):
+        with pytest.raises(InputError, match="not a folder"):
+            write_starter(path, "python", "hanamikoji")
+    assert texts(tmp_path) == {name: "mine"}
+
+
+def test_new_writes_into_a_fresh_repository(tmp_path):
+    (tmp_path / ".git").mkdir()
+    done = tournament("new", ".", "--language", "Go", "--game", "hanamikoji", cwd=tmp_path)
+    assert "tournament check . --game hanamikoji" in done.stdout
+    assert (tmp_path / "strategy.go").exists()
+
+
+@pytest.mark.parametrize(
+    ("language", "game", "advice"),
+    [("cobol", "hanamikoji", "protocol: stdio"), ("go", "hanamikoj", "hanamikoji")],
+)
+def test_new_names_a_wrong_argument(tmp_path, language, game, advice):
+    done = tournament("new", tmp_path / "ada", "--language", language, "--game", game, status=2)
+    assert advice in done.stderr
+    assert not (tmp_path / "ada").exists()
+
+
+def test_another_packages_game_has_a_python_starter(tmp_path):
+    options = {"cwd": tmp_path, "env": install_kuhn(tmp_path / "site-packages")}
+    refused = tournament("new", "ada", "--language=go", "--game=kuhn_poker", status=2, **options)
+    assert "--language python" in refused.stderr
+    tournament("new", "ada", "--game", "kuhn_poker", **options)
+    assert "message Decision" in (tmp_path / "ada/proto/kuhn_poker/v1/kuhn_poker.proto").read_text()
+    tournament("check", "ada", "--game", "kuhn_poker", **options)

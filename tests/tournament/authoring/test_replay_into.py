@@ -1,0 +1,105 @@
+import asyncio
+import re
+
+import pytest
+
+from arena_tournament.authoring.host import authors_host, install
+from arena_tournament.authoring.replay_into import replay_into
+from arena_tournament.hosting.bots import bot_of, conditions_of
+from arena_tournament.league.bot_file import read_bot
+from arena_tournament.model.block import Block
+from arena_tournament.model.errors import ArenaError, InputError
+from arena_tournament.model.league import Board, Entry, Settings
+from arena_tournament.model.plan import BoardPlan, Plan
+from arena_tournament.store.reader import Results
+from arena_tournament.store.writer import StoreWriter
+from support.command import tournament
+
+BOT = """
+import os
+from arena_bots import per_match, run
+class Player:
+    asked = 0
+    def choose(self, turn):
+        self.asked += 1
+        {}
+        return turn.rng.choice(turn.legal_actions)
+run(per_match(Player))
+"""
+GIVES_UP = "assert self.asked < 7, 'lost my place'"
+
+
+def write_bot(folder, line, name="ada"):
+    (folder / f"{name}.py").write_text(BOT.format(line))
+    return str(folder / f"{name}.py")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """A deal at a real table of three, in which ada faults at her seventh turn."""
+    folder = tmp_path_factory.mktemp("results")
+    write_bot(folder, GIVES_UP)
+    entries = (read_bot(folder / "ada.py"), Entry("ben", "random"), Entry("cy", "random"))
+    board, settings = Board("pigs", "three_little_pigs", (), 3), Settings(20, paired=False)
+    conditions = conditions_of(board, settings, "1")
+
+    async def play():
+        async with authors_host("auto") as host:
+            bots = [bot_of(e, board.game, settings, install(host, e)) for e in entries]
+            block = Block(conditions, tuple(bot.spec for bot in bots), b"key", range(3), 64)
+            return tuple(bot.entrant for bot in bots), await host.play(block)
+
+    entrants, result = asyncio.run(play())
+    with StoreWriter(folder, "test") as writer:
+        plan = Plan("test", (BoardPlan(conditions, entrants, 1, 1),))
+        (table,) = writer.set_plan(plan, {"pigs": [("ada", "ben", "cy")]})["pigs"].values()
+        writer.add_blocks([(table, 0, True, result.packed)])
+    return folder
+
+
+@pytest.fixture(scope="module")
+def match(folder):
+    with Results(folder) as results:
+        return next(results.matches())
+
+
+def fed(match, bot, seat=None):
+    lines = []
+    replay_into(match, seat, bot, None, False, lines.append)
+    return "\n".join(lines)
+
+
+def test_the_same_bot_repeats_its_choices_and_its_fault(folder, match):
+    shown = tournament("replay", folder, match.id[:6], "--into", folder / "ada.py").stdout
+    assert "Turns that differ: 0 of 7." in shown
+    assert "| AssertionError: lost my place" in shown
+
+
+def test_a_builtin_repeats_a_whole_match(match):
+    seat = [bot.name for bot in match.bots].index("ben")
+    assert f"0 of {match.seats[seat].decisions}." in fed(match, "builtin:random", seat)
+
+
+def test_a_mended_bot_differs_at_the_fault_alone(tmp_path, match):
+    shown = fed(match, write_bot(tmp_path, "print('turn', self.asked)"))
+    move = match.record.faults[0].move
+    assert f"Move {move} differs\n  then: error: AssertionError: lost my place\n  now:  " in shown
+    assert shown.endswith(f"Turns that differ: 1 of 7 (move {move}).")
+    assert re.findall(r"\| turn (\d)", shown) == list("1234567")
+
+
+def test_a_bot_that_keeps_crashing_is_not_asked_for_ever(tmp_path, match):
+    shown = fed(match, write_bot(tmp_path, "os._exit(5)"))
+    assert shown.count("now:  crash: exited with status 5") == 3
+    assert shown.endswith("the other 4 were left.")
+
+
+def test_a_bot_that_cannot_start(tmp_path, match):
+    with pytest.raises(ArenaError, match=r"(?s)ada could not start.*SyntaxError"):
+        fed(match, write_bot(tmp_path, "def"))
+
+
+@pytest.mark.parametrize("seat", [None, 3, -1])
+def test_a_seat_is_needed(tmp_path, match, seat):
+    with pytest.raises(InputError, match=r"--seat: .*\(ada\)"):
+        fed(match, write_bot(tmp_path, "", "other"), seat)

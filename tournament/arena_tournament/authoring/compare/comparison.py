@@ -1,0 +1,108 @@
+"""One comparison, from the bots' builds to the verdict."""
+
+import secrets
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena_tournament.authoring.compare.duel import Duel, set_up_duel
+from arena_tournament.authoring.compare.progress import ComparisonProgress
+from arena_tournament.authoring.compare.scheduler import play_until_finished, with_one_host
+from arena_tournament.authoring.compare.stored import check_folder, keep_matches
+from arena_tournament.authoring.compare.tally import Tally
+from arena_tournament.building.commands import build_bot
+from arena_tournament.cluster.driver import Workers
+from arena_tournament.cluster.placement import Placement, with_workers
+from arena_tournament.hosting.bots import bot_of, conditions_of
+from arena_tournament.hosting.deals import key_of_seed, table_key
+from arena_tournament.hosting.host import HostSettings, why_unconfined
+from arena_tournament.launch.janitor import Janitor
+from arena_tournament.launch.snapshot import take_snapshot
+from arena_tournament.model.block import Block, BlockResult
+from arena_tournament.ratings.sequential import Hypotheses, SequentialTest
+from arena_tournament.store.key import secret_key
+from arena_tournament.store.logs import append_log
+from arena_tournament.text.terminal import notify
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What was asked for. Each bot is a path, `PATH@git-ref` or `builtin:NAME`."""
+
+    bots: tuple[str, str]
+    game: str | None
+    hypotheses: Hypotheses
+    most_matches: int
+    league: Path | None = None
+    paired: bool = True
+    seed: str | None = None
+    out: Path | None = None
+    #: None: in this process, without Ray.
+    workers: int | None = None
+
+
+def run_comparison(comparison: Comparison) -> tuple[Duel, Tally]:
+    """Ctrl-C or SIGTERM during play gives the tally so far, marked as interrupted."""
+    if comparison.out:
+        check_folder(comparison.out)
+    with closing(Janitor()) as janitor:
+        duel = set_up_duel(
+            comparison.bots, comparison.game, comparison.league, comparison.paired, janitor.folder
+        )
+        for entry in duel.entries:
+            build_bot(entry)
+        names = duel.entries[0].name, duel.entries[1].name
+        tally = Tally(names, SequentialTest(comparison.hypotheses), comparison.most_matches // 2)
+        try:
+            _play(comparison, duel, tally, (comparison.out or janitor.folder) / "snapshots")
+        except KeyboardInterrupt:
+            tally.interrupted = True
+    return duel, tally
+
+
+def _play(comparison: Comparison, duel: Duel, tally: Tally, snapshots: Path) -> None:
+    out, seed = comparison.out, comparison.seed
+    private = (out.resolve(),) if out else ()
+    entries = sorted(duel.entries, key=lambda entry: entry.name)
+    archives = [
+        take_snapshot(e.program, snapshots, private) if e.program else None for e in entries
+    ]
+    bots = [
+        bot_of(entry, duel.board.game, duel.settings, archive)
+        for entry, archive in zip(entries, archives, strict=True)
+    ]
+    entrants, specs = zip(*bots, strict=True)
+    conditions = conditions_of(duel.board, duel.settings, seed)
+    if entrants[0].version == entrants[1].version:
+        notify("warning: the two bots are the same version, so any difference is chance.")
+
+    with ExitStack() as stack:
+        kept = out and stack.enter_context(keep_matches(out, tally, conditions, entrants))
+        if tally.matches:
+            notify(f"{out} already holds {tally.matches:,} of these matches.")
+        if tally.finished:
+            return
+        if duel.settings.sandbox != "none" and (problem := why_unconfined("auto")):
+            notify(f"warning: the bots run without the sandbox, because {problem}.")
+        unseeded_key = secret_key(out) if out else secrets.token_bytes(16)
+        key = table_key(unseeded_key if seed is None else key_of_seed(seed), conditions, entrants)
+        numbers = range(tally.matches, 2 * tally.most_pairs)
+        table = Block(conditions, specs, key, numbers, duel.settings.batch)
+        progress = stack.enter_context(ComparisonProgress(duel, tally))
+
+        def on_counted(block: Block, result: BlockResult) -> None:
+            if out and kept:
+                kept.add(block, result)
+                for name, text in result.logs.items():
+                    append_log(out, name, text)
+            progress.update()
+
+        async def work(workers: Workers) -> None:
+            await play_until_finished(workers, table, tally, on_counted)
+
+        settings = HostSettings(duel.settings.sandbox, private)
+        placement = Placement(comparison.workers).for_entries(entries)
+        if comparison.workers is None:
+            with_one_host(settings, filter(None, archives), placement.cores_each, work)
+        else:
+            with_workers(placement, settings, snapshots, work)

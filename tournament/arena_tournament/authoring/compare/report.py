@@ -1,0 +1,101 @@
+"""A comparison's result, in words and as JSON."""
+
+from typing import Any
+
+from arena_tournament.authoring.compare.duel import Duel
+from arena_tournament.authoring.compare.tally import Lead, Tally
+from arena_tournament.ratings.sequential import Hypotheses
+from arena_tournament.text.terminal import printable
+
+
+def heading(duel: Duel, tally: Tally) -> str:
+    test = tally.test.hypotheses
+    return (
+        f"{' against '.join(tally.names)} in {duel.board.name}: is the gain {test.elo0:g} or "
+        f"{_gain(test, test.elo1)}? At most {2 * tally.most_pairs:,} matches."
+    )
+
+
+def status_line(tally: Tally) -> str:
+    return f"{tally.matches:,} matches: {_lead_text(tally.lead)}, LLR {_llr_text(tally)}"
+
+
+def as_text(tally: Tally) -> str:
+    losses, draws, wins = tally.outcomes
+    pairs = ", ".join(map(str, tally.test.pentanomial))
+    lines = [
+        f"Matches  {wins:,} won, {draws:,} drawn and {losses:,} lost by {tally.names[0]}",
+        f"Pairs    {pairs} scored 0, 0.5, 1, 1.5, 2",
+        f"LLR      {_llr_text(tally)}",
+    ]
+    if tally.faults:
+        faults = " and ".join(f"{count:,} by {name}" for name, count in tally.faults.items())
+        lines.append(f"Faults   {faults}, each counted as a loss")
+    return printable(
+        "\n".join([*lines, "", sentence(tally)] if tally.matches else [sentence(tally)])
+    )
+
+
+def sentence(tally: Tally) -> str:
+    if not tally.matches:
+        return "Interrupted before any match was counted."
+    lead = tally.lead
+    interval = " (95% interval)" if lead.error is not None and not lead.bound else ""
+    return f"{_claim(tally)}: {_lead_text(lead)}{interval} after {tally.matches:,} matches."
+
+
+def as_json(duel: Duel, tally: Tally) -> dict[str, Any]:
+    elo, error, bound = tally.lead
+    test, (losses, draws, wins) = tally.test, tally.outcomes
+    return {
+        "verdict": test.verdict,
+        "elo": None if elo is None else round(elo, 4) + 0.0,
+        "error": None if error is None else round(error, 4),
+        "llr": test.llr,
+        "bounds": list(test.hypotheses.bounds),
+        "pentanomial": test.pentanomial,
+        "matches": tally.matches,
+        "bound": bound,
+        "wins": wins,
+        "draws": draws,
+        "losses": losses,
+        "bots": list(tally.names),
+        "faults": [tally.faults.get(name, 0) for name in tally.names],
+        "game": duel.board.game,
+        "paired": duel.settings.paired,
+        **vars(test.hypotheses),
+        "interrupted": tally.interrupted,
+    }
+
+
+def _claim(tally: Tally) -> str:
+    """Says what the test has shown, which is no more than that one of its two gains is wrong."""
+    (first, second), test = tally.names, tally.test.hypotheses
+    if tally.test.verdict == "stronger":
+        if test.elo0 < 0:
+            return f"{first} is not weaker than {second} by {_gain(test, -test.elo0)} or more"
+        margin = f" by more than {_gain(test, test.elo0)}" if test.elo0 else ""
+        return f"{first} is stronger than {second}{margin}"
+    if tally.test.verdict == "not_stronger":
+        elo, error, bound = tally.lead
+        if test.elo1 <= 0 or bound == "upper" or (elo and error and elo + error < 0):
+            return f"{first} is weaker than {second}"
+        return f"{first} is not stronger than {second} by {_gain(test, test.elo1)} or more"
+    stop = "interrupted" if tally.interrupted else "at the cap"
+    return f"{first} against {second} is undecided, {stop}"
+
+
+def _gain(test: Hypotheses, elo: float) -> str:
+    return f"{elo:g} {'normalized Elo' if test.model == 'normalized' else 'Elo'}"
+
+
+def _lead_text(lead: Lead) -> str:
+    elo = f"{round(lead.elo or 0, 1) + 0.0:+.1f}"
+    if lead.bound:
+        return f"{elo} Elo or {'more' if lead.bound == 'lower' else 'less'} (a sweep)"
+    return f"{elo} Elo" if lead.error is None else f"{elo} ± {lead.error:.1f} Elo"
+
+
+def _llr_text(tally: Tally) -> str:
+    lower, upper = tally.test.hypotheses.bounds
+    return f"{tally.test.llr:+.2f} (ends at {lower:+.2f} or {upper:+.2f})"

@@ -1,0 +1,86 @@
+"""The matches that the test has counted, and what they say."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from arena_games.record import Fault
+from arena_tournament.model.match import PlayedMatch, StoredMatch
+from arena_tournament.ratings.elo import rate_matches
+from arena_tournament.ratings.links import Bound
+from arena_tournament.ratings.matches import Matches
+from arena_tournament.ratings.sequential import SequentialTest
+
+#: For each of the five counts, the first bot's ranks in such a pair, where the second's is 2.
+_RANKS = np.array([(3, 3), (3, 2), (3, 1), (2, 1), (1, 1)])
+
+
+class Lead(NamedTuple):
+    """Of the first bot over the second. All None before the first pair."""
+
+    elo: float | None
+    #: Half the 95% interval.
+    error: float | None
+    bound: Bound | None
+
+
+@dataclass
+class Tally:
+    #: The bot on test comes first.
+    names: tuple[str, str]
+    test: SequentialTest
+    most_pairs: int
+    #: The first bot's losses, draws and wins.
+    outcomes: list[int] = field(default_factory=lambda: [0, 0, 0])
+    #: By bot, how many.
+    faults: dict[str, int] = field(default_factory=dict)
+    first_faults: dict[str, Fault] = field(default_factory=dict)
+    interrupted: bool = False
+
+    @property
+    def matches(self) -> int:
+        return 2 * self.test.pairs
+
+    @property
+    def finished(self) -> bool:
+        return self.test.verdict != "undecided" or self.test.pairs >= self.most_pairs
+
+    @property
+    def lead(self) -> Lead:
+        return lead_of(self.test.pentanomial)
+
+    def count(self, matches: Iterable[PlayedMatch | StoredMatch]) -> None:
+        """Takes the next matches in their scheduled order, and none beyond the test's end."""
+        by_slot = sorted(self.names)
+        stream = iter(matches)
+        for pair in zip(stream, stream, strict=True):
+            if self.finished:
+                return
+            half_points = 0
+            for match in pair:
+                seated = [by_slot[seat.slot] for seat in match.seats]
+                ours, theirs = (match.record.ranks[seated.index(name)] for name in self.names)
+                outcome = (ours < theirs) + (ours <= theirs)
+                self.outcomes[outcome] += 1
+                half_points += outcome
+                for fault in match.record.faults:
+                    name = seated[fault.seat]
+                    self.faults[name] = self.faults.get(name, 0) + 1
+                    self.first_faults.setdefault(name, fault)
+            self.test.add(half_points)
+            if self.test.pairs == self.most_pairs:
+                self.test.look()
+
+
+def lead_of(pentanomial: Sequence[int]) -> Lead:
+    """By the leaderboard's method, with each pair of matches as one deal."""
+    if not any(pentanomial):
+        return Lead(None, None, None)
+    ours = _RANKS.repeat(pentanomial, axis=0).ravel()
+    ranks = np.column_stack([ours, np.full_like(ours, 2)])
+    matches = Matches(np.tile([0, 1], (len(ours), 1)), ranks, np.arange(len(ours)) // 2)
+    ratings = rate_matches("AB", [matches], anchor=("B", 0))
+    first = next(rating for rating in ratings.ranked if rating.bot == 0)
+    return Lead(first.elo, first.error, first.bound)

@@ -1,0 +1,1 @@
+"""Bots' build commands, and the sandbox that strangers' builds run in."""

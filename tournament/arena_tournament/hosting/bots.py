@@ -1,0 +1,80 @@
+"""From a league's entries to bots that can be launched, and versions that can be stored."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from arena_bots.builtin import builtin_location, load_builtin
+from arena_games.registry import game_class
+from arena_server.clock import Clocks
+from arena_tournament.hosting.deals import key_id
+from arena_tournament.model.bot import Bot, BotVersion, LaunchSpec
+from arena_tournament.model.conditions import Conditions
+from arena_tournament.model.errors import InputError
+from arena_tournament.model.league import Board, Entry, Grants, Settings
+
+REMOTE_VERSION = "remote"
+
+
+def conditions_of(board: Board, settings: Settings, seed: str | None) -> Conditions:
+    return Conditions(
+        board=board.name,
+        game=board.game,
+        rules_version=game_class(board.game).rules_version,
+        players=board.players,
+        options=dict(board.options),
+        move_time=float(settings.move_time),
+        time_bank=float(settings.time_bank),
+        memory=settings.memory,
+        paired=settings.paired,
+        sandbox_required=settings.sandbox == "required",
+        key_id=key_id(seed),
+    )
+
+
+def bot_of(entry: Entry, game: str, settings: Settings, archive: Path | None = None) -> Bot:
+    """`archive` is the snapshot of an entry that has a program."""
+    command: Sequence[str] = ()
+    version = REMOTE_VERSION
+    if entry.builtin is not None:
+        location = builtin_location(entry.builtin, game)
+        if location is None:
+            raise InputError(f"the built-in bot {entry.builtin} does not play {game}")
+        builtin = load_builtin(location)
+        effort = entry.effort or builtin.effort
+        command = ("python", "-m", "arena_bots.builtin", location, str(effort))
+        version = f"{entry.builtin} r{builtin.revision}" + (f" effort {effort}" if effort else "")
+    elif entry.program is not None:
+        assert archive is not None
+        command, version = entry.program.command, archive.stem
+    grants = entry.grants
+    for variable in grants.env:
+        if variable not in os.environ:
+            raise InputError(f"{entry.name} is granted the variable {variable}, which is not set")
+    spec = LaunchSpec(
+        name=entry.name,
+        game=game,
+        command=tuple(command),
+        snapshot=archive.stem if archive else None,
+        clocks=Clocks(
+            grants.move_time or settings.move_time,
+            settings.time_bank if grants.time_bank is None else grants.time_bank,
+        ),
+        start_time=grants.start_time or settings.start_time,
+        memory=grants.memory or settings.memory,
+        protocol=entry.program.protocol if entry.program else "grpc",
+        grants=grants,
+        environment=tuple((variable, os.environ[variable]) for variable in grants.env),
+    )
+    return Bot(BotVersion(entry.name, version, _given(grants)), spec)
+
+
+def _given(grants: Grants) -> dict[str, object]:
+    """In the form that they have after a trip through JSON, so that they compare equal."""
+    defaults = asdict(Grants())
+    return {
+        name: list(value) if isinstance(value, tuple) else value
+        for name, value in asdict(grants).items()
+        if value != defaults[name]
+    }

@@ -1,0 +1,50 @@
+"""A block: what a host is given, and what it gives back."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from arena_tournament.model.bot import LaunchSpec
+from arena_tournament.model.conditions import Conditions
+
+
+@dataclass(frozen=True)
+class Block:
+    conditions: Conditions
+    #: In the order of their names.
+    bots: tuple[LaunchSpec, ...]
+    #: The table's own key, from `deals.table_key`. Workers never hold the league's.
+    key: bytes
+    #: A table's matches are numbered deal * players + rotation. A paired block has whole deals.
+    numbers: range
+    batch: int
+    #: Whether an earlier attempt may have shown these deals to processes that are still warm.
+    retry: bool = False
+    #: After so many failed starts in a row, a bot loses its other matches without another try.
+    starts: int = 3
+
+    @property
+    def table(self) -> tuple[str, ...]:
+        return tuple(bot.name for bot in self.bots)
+
+
+class PackedBlock(NamedTuple):
+    matches: int
+    #: For each match, its id and its deal's.
+    ids: bytes
+    #: For each match, a SEAT for each seat.
+    seats: bytes
+    #: Compressed JSON: for each match, [moves, faults]. Moves are texts and not indices, so that
+    #: they stay readable whatever becomes of the rules.
+    moves: bytes
+
+
+class BlockResult(NamedTuple):
+    packed: PackedBlock
+    #: Why the bots ran without the sandbox; None if they ran in it.
+    unconfined: str | None
+    seconds: float
+    #: By slot, the seconds that each bot thought.
+    thinking: tuple[float, ...]
+    faults: int
+    #: By bot, its output and a line for each of its faults.
+    logs: dict[str, str]

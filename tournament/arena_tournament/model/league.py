@@ -1,0 +1,103 @@
+"""A league as the rest of the platform sees it: checked, with its defaults filled in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+Sandbox = Literal["auto", "required", "none"]
+
+
+@dataclass(frozen=True)
+class Program:
+    """How to run a bot's files: its bot.yaml, or what a single .py file implies."""
+
+    folder: Path
+    #: Runs in the snapshot. A leading "python" stands for the bot's interpreter.
+    command: tuple[str, ...]
+    #: Runs in `folder`. Empty: there is nothing to build.
+    build: tuple[str, ...] = ()
+    #: Patterns for what goes into the snapshot. Empty: everything.
+    include: tuple[str, ...] = ()
+    protocol: Literal["grpc", "stdio"] = "grpc"
+
+
+@dataclass(frozen=True)
+class Grants:
+    """What a league gives one bot beyond the others. Times are in seconds, memory in bytes."""
+
+    python: str | None = None
+    #: Absolute paths, shown read-only at the same place.
+    mounts: tuple[str, ...] = ()
+    network: bool = False
+    #: The names of variables that the bot gets from the organiser's environment.
+    env: tuple[str, ...] = ()
+    memory: int | None = None
+    threads: int | None = None
+    move_time: float | None = None
+    time_bank: float | None = None
+    start_time: float | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One bot. It has a `builtin`, a `program` or a `defect`, or is `remote`."""
+
+    name: str
+    builtin: str | None = None
+    #: A built-in's amount of work for a move. None: its default.
+    effort: int | None = None
+    program: Program | None = None
+    remote: bool = False
+    #: Why an entry that a pattern found cannot be read. It is withdrawn.
+    defect: str | None = None
+    #: Found by a pattern, so that a flaw in it withdraws it and does not stop the league.
+    from_pattern: bool = False
+    #: Empty: any game.
+    games: tuple[str, ...] = ()
+    grants: Grants = Grants()
+
+
+@dataclass(frozen=True)
+class Board:
+    name: str
+    game: str
+    #: The names of the entries that play on it.
+    bots: tuple[str, ...]
+    players: int = 2
+    #: For each table.
+    deals: int = 100
+    #: Only those set in the league file.
+    options: Mapping[str, Any] = field(default_factory=dict)
+    #: How many tables to choose. None: all.
+    tables: int | None = None
+    #: Bots that meet all the others, who do not meet each other. Empty: a round robin.
+    gauntlet: tuple[str, ...] = ()
+    #: A bot and the rating at which it is held.
+    anchor: tuple[str, float] | None = None
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Times are in seconds, memory in bytes."""
+
+    move_time: float = 1.0
+    time_bank: float = 5.0
+    start_time: float = 30.0
+    batch: int = 64
+    paired: bool = True
+    memory: int = 2 * 2**30
+    sandbox: Sandbox = "auto"
+    #: How long the run waits for a remote bot that is away, once nothing else is left to play.
+    remote_wait: float = 300.0
+
+
+@dataclass(frozen=True)
+class League:
+    name: str
+    boards: tuple[Board, ...]
+    entries: tuple[Entry, ...]
+    settings: Settings = Settings()
+    seed: str | None = None
+    #: The league file. None for a league that a command made up.
+    path: Path | None = None

@@ -1,0 +1,105 @@
+"""One bot's share of a league, as a results folder that can be handed to its author."""
+
+import itertools
+import shutil
+import tempfile
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from arena_tournament.league.spelling import quoted, repaired_name, suggestion
+from arena_tournament.model.errors import InputError
+from arena_tournament.model.match import PlayedMatch, StoredMatch
+from arena_tournament.model.plan import BoardPlan, Plan
+from arena_tournament.model.table import Table
+from arena_tournament.store.logs import log_path
+from arena_tournament.store.packing import pack
+from arena_tournament.store.reader import Results
+from arena_tournament.store.writer import StoreWriter
+
+_DEALS_A_BLOCK = 100
+WITHHELD = "(shown only to that bot's author)"
+
+
+def entered_name(results: Results, written: str) -> str:
+    """The name of a bot on one of the boards, withdrawn or not."""
+    names = {entrant.name for board in results.plan.boards for entrant in board.entrants}
+    names |= {withdrawal.bot for board in results.plan.boards for withdrawal in board.withdrawn}
+    if (name := repaired_name(written)) not in names:
+        hint = suggestion(name, sorted(names))
+        raise InputError(f"{results.folder} has no bot called {quoted(written)}{hint}")
+    return name
+
+
+def extract_bot(results: Results, bot: str, folder: Path) -> int:
+    """Writes the bot's current matches and its log, and returns the number of matches.
+
+    The new store is built from what the author may have, so nothing else can linger in it.
+    """
+    bot = entered_name(results, bot)
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} is in the way: give --out a new or empty folder")
+    folder = folder.resolve()
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        scratch = Path(tempfile.mkdtemp(".partial", dir=folder.parent))
+    except OSError as error:
+        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+    try:
+        draft = scratch / "results"
+        count = _write_store(results, bot, draft)
+        if (log := log_path(results.folder, bot)).is_file():
+            log_path(draft, bot).parent.mkdir()
+            shutil.copyfile(log, log_path(draft, bot))
+        if folder.exists():
+            # It may be the working directory, which must not be swapped for another.
+            for part in draft.iterdir():
+                shutil.move(part, folder)
+        else:
+            draft.rename(folder)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+    return count
+
+
+def _write_store(results: Results, bot: str, folder: Path) -> int:
+    tables = {
+        board.name: [table for table in results.current_tables(board.name) if bot in table]
+        for board in results.plan.boards
+    }
+    boards = (_own_board(board, bot, tables[board.name]) for board in results.plan.boards)
+    plan = Plan(f"{results.plan.name}: the matches of {bot}", tuple(filter(None, boards)))
+    written: Counter[int] = Counter()
+    with StoreWriter(folder, plan.name) as writer:
+        table_ids = writer.set_plan(plan, tables)
+
+        def block_key(match: StoredMatch) -> tuple[int, bool, int]:
+            table = tuple(sorted(entrant.name for entrant in match.bots))
+            size = _DEALS_A_BLOCK * match.conditions.players
+            return table_ids[match.conditions.board][table], match.sandboxed, size
+
+        for (table, sandboxed, size), matches in itertools.groupby(
+            results.matches(bot=bot), block_key
+        ):
+            while block := [_own_part(match, bot) for match in itertools.islice(matches, size)]:
+                writer.add_blocks([(table, written[table], sandboxed, pack(block))])
+                written[table] += len(block)
+    return written.total()
+
+
+def _own_board(board: BoardPlan, bot: str, tables: list[Table]) -> BoardPlan | None:
+    met = {bot, *itertools.chain.from_iterable(tables)}
+    entrants = tuple(entrant for entrant in board.entrants if entrant.name in met)
+    withdrawn = tuple(withdrawal for withdrawal in board.withdrawn if withdrawal.bot == bot)
+    if not entrants and not withdrawn:
+        return None
+    anchor = board.anchor if board.anchor and board.anchor[0] in met else None
+    return replace(board, entrants=entrants, tables=len(tables), withdrawn=withdrawn, anchor=anchor)
+
+
+def _own_part(match: StoredMatch, bot: str) -> PlayedMatch:
+    faults = tuple(
+        fault if match.bots[fault.seat].name == bot else fault._replace(message=WITHHELD, log="")
+        for fault in match.record.faults
+    )
+    return PlayedMatch(match.id, match.deal, match.seats, match.record._replace(faults=faults))

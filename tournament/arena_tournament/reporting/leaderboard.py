@@ -1,0 +1,185 @@
+"""The leaderboard as data, for the terminal and the web alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from arena_tournament.model.plan import BoardPlan, Withdrawal
+from arena_tournament.ratings.elo import DEFAULT_PRIOR, rate_matches
+from arena_tournament.ratings.links import Bound
+from arena_tournament.ratings.matches import Floats, Integers, Matches
+from arena_tournament.store.reader import Results
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One bot's row."""
+
+    bot: str
+    #: From 1, within its pool. Bots with equal ratings share a place.
+    place: int
+    elo: float
+    #: Half the 95% interval. None after a single deal, and 0 for the anchor.
+    error: float | None
+    #: "lower": it won everything, so its rating is at least this. "upper": it lost everything.
+    bound: Bound | None
+    #: From 0. Ratings of different pools cannot be compared.
+    pool: int
+    matches: int
+    #: Sole first places.
+    wins: int
+    #: The likelihood, 0 to 1. None for the last of a pool, and after a single deal.
+    stronger_than_next: float | None
+    faults: int = 0
+    #: The mean. None if it is not known.
+    seconds_a_move: float | None = None
+    #: What the league gave this bot beyond the others.
+    grants: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def win_share(self) -> float:
+        return self.wins / self.matches
+
+
+@dataclass(frozen=True, eq=False)
+class CrossTable:
+    """Rows and columns are in the order of the board's ratings."""
+
+    #: How often the row's bot finished ahead of the column's, a tie counting half.
+    points: Floats
+
+    def meetings(self, row: int, column: int) -> int:
+        return round(float(self.points[row, column] + self.points[column, row]))
+
+    def score(self, row: int, column: int) -> float | None:
+        """The row's share of the points, 0 to 1. None if the two never met."""
+        meetings = self.meetings(row, column)
+        return float(self.points[row, column]) / meetings if meetings else None
+
+
+@dataclass(frozen=True)
+class RatedBoard:
+    name: str
+    #: None for results from a file that does not name it.
+    game: str | None
+    matches: int
+    #: Pool by pool, and best first within each.
+    ratings: tuple[Standing, ...]
+    cross_table: CrossTable
+    #: Bots that have not finished a match yet.
+    unrated: tuple[str, ...] = ()
+    #: The bot that is held at a rating. None also while that bot has no match.
+    anchor: tuple[str, float] | None = None
+    #: None if the matches differ in it.
+    players: int | None = None
+    #: None for results from a file.
+    planned_matches: int | None = None
+    #: By seat, its sole first places. Empty for results from a file.
+    seat_wins: tuple[int, ...] = ()
+    withdrawn: tuple[Withdrawal, ...] = ()
+    unsandboxed_matches: int = 0
+
+    @property
+    def pools(self) -> list[list[Standing]]:
+        pools: dict[int, list[Standing]] = {}
+        for standing in self.ratings:
+            pools.setdefault(standing.pool, []).append(standing)
+        return list(pools.values())
+
+    @property
+    def seat_win_shares(self) -> tuple[float, ...]:
+        """Of all matches, so that what is missing to 1 is the share of tied first places."""
+        return tuple(wins / self.matches for wins in self.seat_wins) if self.matches else ()
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    name: str
+    complete: bool
+    boards: tuple[RatedBoard, ...]
+    #: Whether a run was adding to the results when they were read.
+    running: bool = False
+
+    @property
+    def unsandboxed_matches(self) -> int:
+        return sum(board.unsandboxed_matches for board in self.boards)
+
+
+def build_leaderboard(results: Results) -> Leaderboard:
+    boards = tuple(_stored_board(results, board) for board in results.plan.boards)
+    return Leaderboard(results.plan.name, results.complete, boards, results.running)
+
+
+def rate_board(
+    name: str,
+    bots: Sequence[str],
+    groups: Sequence[Matches],
+    prior: float = DEFAULT_PRIOR,
+    anchor: tuple[str, float] | None = None,
+) -> RatedBoard:
+    """All that finishing places alone can tell."""
+    ratings = rate_matches(bots, groups, prior, anchor)
+    matches = sum((_by_bot(len(bots), g.bot) for g in groups), np.zeros(len(bots)))
+    wins = sum((_by_bot(len(bots), g.bot, g.sole_winners()) for g in groups), np.zeros(len(bots)))
+    standings: list[Standing] = []
+    pool_start = 0
+    for row, (bot, elo, error, bound, pool) in enumerate(ratings.ranked):
+        if row and standings[-1].pool != pool:
+            pool_start = row
+        tied = row > pool_start and standings[-1].elo - elo < 1e-6
+        place = standings[-1].place if tied else row - pool_start + 1
+        below = [rating.bot for rating in ratings.ranked[row + 1 : row + 2] if rating.pool == pool]
+        likelihood = ratings.gap(bot, below[0]).likelihood if below else None
+        counts = int(matches[bot]), int(wins[bot])
+        standings.append(Standing(bots[bot], place, elo, error, bound, pool, *counts, likelihood))
+    order = np.array([rating.bot for rating in ratings.ranked], np.intp)
+    return RatedBoard(
+        name,
+        game=None,
+        matches=sum(len(group.deal) for group in groups),
+        ratings=tuple(standings),
+        cross_table=CrossTable(ratings.points[np.ix_(order, order)]),
+        unrated=tuple(bot for bot, played in zip(bots, matches, strict=True) if not played),
+        anchor=anchor if anchor and any(row.bot == anchor[0] for row in standings) else None,
+        players=groups[0].bot.shape[1] if len(groups) == 1 else None,
+    )
+
+
+def _stored_board(results: Results, plan: BoardPlan) -> RatedBoard:
+    outcomes = results.outcomes(plan)
+    matches = Matches(outcomes.bot, outcomes.rank, outcomes.deal)
+    board = rate_board(plan.name, outcomes.names, [matches], anchor=plan.anchor)
+    faults, decisions, seconds = (
+        _by_bot(len(outcomes.names), outcomes.bot, column).tolist()
+        for column in (outcomes.fault > 0, outcomes.decisions, outcomes.seconds)
+    )
+    number_of = {name: number for number, name in enumerate(outcomes.names)}
+    standings = tuple(
+        replace(
+            standing,
+            faults=int(faults[bot]),
+            seconds_a_move=seconds[bot] / decisions[bot] if decisions[bot] else None,
+            grants=plan.entrants[bot].grants,
+        )
+        for standing in board.ratings
+        for bot in [number_of[standing.bot]]
+    )
+    return replace(
+        board,
+        game=plan.conditions.game,
+        ratings=standings,
+        planned_matches=plan.planned_matches,
+        seat_wins=tuple(matches.sole_winners().sum(axis=0).tolist()),
+        withdrawn=plan.withdrawn,
+        unsandboxed_matches=results.progress[plan.name].unsandboxed,
+    )
+
+
+def _by_bot(bots: int, bot: Integers, values: Any = None) -> Floats:
+    """Adds up a value of each seat, or counts the seats. A column at a time, to save memory."""
+    totals = np.zeros(bots)
+    for seat in range(bot.shape[1]):
+        totals += np.bincount(bot[:, seat], None if values is None else values[:, seat], bots)
+    return totals

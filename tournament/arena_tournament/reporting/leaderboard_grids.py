@@ -1,0 +1,173 @@
+"""The leaderboard for people to read: in a terminal, or as Markdown."""
+
+import re
+import shutil
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len
+
+from arena_tournament.reporting.leaderboard import Leaderboard, RatedBoard, Standing
+from arena_tournament.text.amounts import duration_text, percent_text
+from arena_tournament.text.terminal import printable
+
+#: A header and its rows. The first two columns are a place and a bot's name.
+Grid = list[list[str]]
+
+_NARROWEST = 80
+_CROSS_TABLE_COLUMNS = 12
+_LOG_LINES = 8
+_CROSS_TABLE_TITLE = "Score of each row against each column, in %"
+_LEGEND = (
+    "±: the 95% interval. >Next: how likely the bot is to be stronger than the next. "
+    "Wins: sole first places."
+)
+
+
+def as_table(leaderboard: Leaderboard, cross_table: bool | None = None) -> str:
+    width = max(_NARROWEST, shutil.get_terminal_size().columns)
+
+    def wrapped(text: str, indent: str = "") -> str:
+        return textwrap.fill(_one_line(text), width, subsequent_indent=indent)
+
+    parts = []
+    for board in leaderboard.boards:
+        parts.append(wrapped(_title(board)))
+        for title, grid in _grids(board, cross_table):
+            parts.append("\n".join([*filter(None, [title]), *_aligned(grid, width)]))
+        parts.append("\n".join(wrapped(note, "  ") for note in _notes(board)))
+        for gone in board.withdrawn:
+            heading = wrapped(f"Withdrawn: {gone.bot}: {gone.reason}", "  ")
+            parts.append("\n".join([heading, *(f"  | {line}" for line in _last_lines(gone.log))]))
+    parts.append("\n".join(map(wrapped, _closing_notes(leaderboard))))
+    return "\n\n".join(filter(None, parts))
+
+
+def as_markdown(leaderboard: Leaderboard, cross_table: bool | None = None) -> str:
+    parts = [f"# {_escaped(leaderboard.name)}"]
+    for board in leaderboard.boards:
+        parts.append(f"## {_escaped(_title(board))}")
+        for title, grid in _grids(board, cross_table):
+            header, *rows = (" | ".join(map(_escaped, row)) for row in grid)
+            rule = " | ".join(":--" if column == 1 else "--:" for column in range(len(grid[0])))
+            parts += [title, "\n".join(f"| {line} |" for line in (header, rule, *rows))]
+        parts += map(_escaped, _notes(board))
+        for gone in board.withdrawn:
+            parts.append(_escaped(f"Withdrawn: {gone.bot}: {gone.reason}"))
+            parts.append("\n".join(f"    {line}" for line in _last_lines(gone.log)))
+    parts += map(_escaped, _closing_notes(leaderboard))
+    return "\n\n".join(filter(None, parts))
+
+
+def _title(board: RatedBoard) -> str:
+    facts = [board.game] if board.game and board.game != board.name else []
+    if board.players:
+        facts.append(f"{board.players} players")
+    if board.planned_matches and board.planned_matches != board.matches:
+        facts.append(f"{board.matches:,} of {board.planned_matches:,} matches")
+    else:
+        facts.append(f"{board.matches:,} match{'' if board.matches == 1 else 'es'}")
+    return f"{board.name}: {', '.join(facts)}"
+
+
+def _grids(board: RatedBoard, cross_table: bool | None) -> Iterator[tuple[str, Grid]]:
+    pools = board.pools
+    first = 0
+    for number, pool in enumerate(pools):
+        header = ["#", "Bot", "Elo", "±", ">Next", "Matches", "Wins", "Faults", "Move"]
+        grid = [header, *(_cells(board, standing) for standing in pool)]
+        title = f"Pool {number + 1} of {len(pools)}" if len(pools) > 1 else ""
+        # A results file tells nothing of faults and times.
+        yield title, [row[:-2] for row in grid] if board.planned_matches is None else grid
+        if cross_table or (cross_table is None and 2 < len(pool) <= _CROSS_TABLE_COLUMNS):
+            for start in range(0, len(pool), _CROSS_TABLE_COLUMNS):
+                columns = range(start, min(start + _CROSS_TABLE_COLUMNS, len(pool)))
+                yield _CROSS_TABLE_TITLE, _cross_grid(board, pool, first, columns)
+        first += len(pool)
+
+
+def _cells(board: RatedBoard, standing: Standing) -> list[str]:
+    error = "" if standing.error is None else f"{standing.error:.0f}"
+    likelihood = standing.stronger_than_next
+    return [
+        str(standing.place),
+        standing.bot + (" †" if standing.grants else ""),
+        {"lower": "≥", "upper": "≤", None: ""}[standing.bound] + str(round(standing.elo)),
+        "fixed" if board.anchor and board.anchor[0] == standing.bot else error,
+        "" if likelihood is None else percent_text(min(likelihood, 0.999)),
+        f"{standing.matches:,}",
+        percent_text(standing.win_share),
+        f"{standing.faults:,}",
+        "" if standing.seconds_a_move is None else duration_text(standing.seconds_a_move),
+    ]
+
+
+def _cross_grid(board: RatedBoard, pool: Sequence[Standing], first: int, columns: range) -> Grid:
+    grid = [["", "", *(str(column + 1) for column in columns)]]
+    for row, standing in enumerate(pool):
+        scores = (board.cross_table.score(first + row, first + column) for column in columns)
+        cells = ("·" if score is None else f"{100 * score:.0f}" for score in scores)
+        grid.append([str(row + 1), standing.bot, *cells])
+    return grid
+
+
+def _notes(board: RatedBoard) -> Iterator[str]:
+    if shares := board.seat_win_shares:
+        seats = [f"seat {seat} {share:.1%}" for seat, share in enumerate(shares)]
+        if tied := board.matches - sum(board.seat_wins):
+            seats.append(f"tied {tied / board.matches:.1%}")
+        yield f"Wins by seat: {', '.join(seats)}."
+    if len(board.pools) > 1:
+        yield "The pools never met, so a rating in one says nothing about a rating in another."
+    if board.anchor:
+        yield f"Ratings and intervals are measured from {board.anchor[0]}, the anchor."
+    if any(standing.bound for standing in board.ratings):
+        yield (
+            "A rating with ≥ or ≤ is only a bound: the bot, alone or in a group, won or lost every "
+            "match against the rest."
+        )
+    if any(standing.error is None for standing in board.ratings):
+        yield "A bot that played a single deal has no interval."
+    for standing in board.ratings:
+        if standing.grants:
+            yield f"† {standing.bot} was granted: {', '.join(standing.grants)}."
+    if board.unrated:
+        yield f"No match yet: {', '.join(board.unrated)}."
+
+
+def _closing_notes(leaderboard: Leaderboard) -> Iterator[str]:
+    if any(board.ratings for board in leaderboard.boards):
+        yield _LEGEND
+    if unsandboxed := leaderboard.unsandboxed_matches:
+        yield f"Matches played without the sandbox: {unsandboxed:,}."
+    if not leaderboard.complete:
+        yield f"The league is {'still being played' if leaderboard.running else 'incomplete'}."
+
+
+def _aligned(grid: Grid, width: int) -> Iterator[str]:
+    grid = [[_one_line(cell) for cell in row] for row in grid]
+    widths = [max(map(cell_len, column)) for column in zip(*grid, strict=True)]
+    widths[1] = min(widths[1], width - sum(widths) + widths[1] - 2 * (len(widths) - 1))
+    for place, name, *figures in grid:
+        start = f"{place:>{widths[0]}}  {name}"
+        if cell_len(name) > widths[1]:
+            # A shortened name could be taken for another's, so a long one gets a line of its own.
+            yield start
+            start = ""
+        padding = " " * (widths[0] + 2 + widths[1] - cell_len(start))
+        cells = (cell.rjust(size) for cell, size in zip(figures, widths[2:], strict=True))
+        yield "  ".join([start + padding, *cells]).rstrip()
+
+
+def _last_lines(log: str) -> list[str]:
+    return printable(log).rstrip().splitlines()[-_LOG_LINES:]
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"[\t\n\u2028\u2029]+", " ", printable(text))
+
+
+def _escaped(text: str) -> str:
+    # An underscore within a word has no meaning, and most names have one.
+    marks = r"[\\`*\[\]<|&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\."
+    return re.sub(marks, r"\\\g<0>", _one_line(text))

@@ -1,0 +1,73 @@
+"""What a run would play, found without playing or writing anything."""
+
+import random
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from arena_games.game import AnyGame
+from arena_games.match import Match
+from arena_tournament.cluster.placement import Placement
+from arena_tournament.model.league import League
+from arena_tournament.run.lineup import Lineup, line_up, private_paths
+from arena_tournament.run.trials import TRIAL_MATCHES
+from arena_tournament.store.database import NoResultsError
+from arena_tournament.store.reader import Results
+from arena_tournament.text.amounts import span_text
+
+_SAMPLE_MATCHES = 30
+
+
+def forecast(league: League, folder: Path, placement: Placement) -> Iterator[str]:
+    with ExitStack() as resources:
+        archives = Path(resources.enter_context(tempfile.TemporaryDirectory()))
+        lineups = line_up(league, archives, private_paths(league, folder))
+        results = None
+        with suppress(NoResultsError):
+            results = resources.enter_context(Results(folder))
+        for lineup in lineups:
+            if results is not None:
+                lineup.recall_trials(results)
+            lineup.schedule(results)
+    for lineup in lineups:
+        planned, missing = lineup.plan.planned_matches, lineup.missing_matches
+        yield (
+            f"{lineup.board.name}: {missing:,} matches to play at {len(lineup.missing):,} of "
+            f"{len(lineup.tables):,} tables; {planned - missing:,} already stored"
+        )
+        if lineup.untried:
+            yield "  on trial first: " + ", ".join(bot.spec.name for bot in lineup.untried)
+        for withdrawal in lineup.withdrawn:
+            yield f"  withdrawn: {withdrawal.bot}: {withdrawal.reason}"
+    workers = placement.for_entries(league.entries).local_workers
+    if seconds := sum(map(_worst_seconds, lineups)):
+        yield (
+            f"At worst {span_text(seconds / workers)} with {workers} worker{'s' * (workers > 1)}: "
+            "every bot uses all its time, in matches as long as random play's."
+        )
+    else:
+        yield "Nothing to play."
+
+
+def _worst_seconds(lineup: Lineup) -> float:
+    decisions = _decisions_a_seat(lineup.conditions.rules())
+    a_match = {
+        name: decisions * (bot.spec.clocks.move_time or 0) + bot.spec.clocks.time_bank
+        for name, bot in lineup.bots.items()
+    }
+    trials = sum(TRIAL_MATCHES * a_match[bot.spec.name] for bot in lineup.untried)
+    return trials + sum(
+        sum(map(len, ranges)) * sum(map(a_match.__getitem__, table))
+        for table, ranges in lineup.missing.items()
+    )
+
+
+def _decisions_a_seat(game: AnyGame) -> float:
+    rng, decisions = random.Random(0), 0
+    for _ in range(_SAMPLE_MATCHES):
+        match = Match(game, rng.randbytes(16))
+        while not match.over:
+            match.play(rng.randrange(len(match.legal_actions)))
+            decisions += 1
+    return decisions / _SAMPLE_MATCHES / game.players
