@@ -14,7 +14,7 @@ _MOST_PAUSES = 10
 
 
 class Clocks(NamedTuple):
-    """In seconds. A `move_time` of None switches the clocks off."""
+    """A bot's time limits, in seconds. A `move_time` of None switches the clocks off."""
 
     move_time: float | None
     time_bank: float = 0.0
@@ -37,7 +37,7 @@ class Stopwatch:
         self._pauses = 0
 
     def start(self, on_tick: Callable[[float], None]) -> None:
-        """`on_tick` gets the count at each waking, once that has reached `THINKING`."""
+        """Starts from 0. `on_tick` gets the count at each waking, once it reaches `THINKING`."""
         self._on_tick, self._counted, self._pauses = on_tick, 0.0, 0
         if self._timer is None:
             self._timer = self._loop.call_later(THINKING, self._tick)

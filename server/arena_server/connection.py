@@ -9,6 +9,7 @@ from google.protobuf.message import DecodeError
 
 from arena_games.wire import nested
 from arena_proto.v1 import arena_pb2
+from arena_server.causes import Cause, Reason
 from arena_server.clock import Stopwatch
 
 MESSAGE_BYTES = 2**20
@@ -25,7 +26,7 @@ class Reply(NamedTuple):
 
 
 class Connection:
-    """The service feeds it with `receive` and empties it with `next_response`."""
+    """A bot's stream, which the service feeds with `receive` and empties with `next_response`."""
 
     def __init__(self, hello: arena_pb2.Hello) -> None:
         self.name = hello.name
@@ -95,12 +96,16 @@ class Connection:
 
     def receive(self, data: bytes) -> None:
         if len(data) > MESSAGE_BYTES:
-            self.close(f"sent a message over the cap of {MESSAGE_BYTES >> 20} MB")
+            self.close(
+                Reason(
+                    f"sent a message over the cap of {MESSAGE_BYTES >> 20} MB", Cause.MESSAGE_CAP
+                )
+            )
             return
         try:
             request = arena_pb2.PlayRequest.FromString(data)
         except DecodeError:
-            self.close("sent a message that is not a PlayRequest")
+            self.close(Reason("sent a message that is not a PlayRequest", Cause.BAD_MESSAGE))
             return
         asked, moves = self._asked, self._moves
         before = len(moves)
@@ -114,7 +119,7 @@ class Connection:
             _resolve(self._answered)
 
     async def next_response(self) -> bytes | None:
-        """None once the connection is closed and all is sent."""
+        """Waits for the next message to send. Returns None once it is closed and all is sent."""
         while not self._unsent:
             if self.closed.is_set():
                 return None
@@ -127,10 +132,11 @@ class Connection:
         self._stray_messages += 1
         self._stray_bytes += size
         if self._stray_messages > _MOST_STRAY_MESSAGES or self._stray_bytes > _MOST_STRAY_BYTES:
-            self.close(
+            offence = (
                 f"flooded the stream: the cap is {_MOST_STRAY_MESSAGES} messages or "
                 f"{_MOST_STRAY_BYTES >> 20} MB that answer no turn"
             )
+            self.close(Reason(offence, Cause.FLOODED))
 
     def _send(self, turns: bytes) -> None:
         pieces: list[bytes] = []
@@ -147,7 +153,8 @@ class Connection:
         self._ended.clear()
         _resolve(self._sendable)
         if self._unsent_bytes > _MOST_UNSENT_BYTES:
-            self.close(f"stopped reading: the cap is {_MOST_UNSENT_BYTES >> 20} MB left unread")
+            offence = f"stopped reading: the cap is {_MOST_UNSENT_BYTES >> 20} MB left unread"
+            self.close(Reason(offence, Cause.NOT_READING))
 
 
 def _resolve(future: asyncio.Future[None] | None) -> None:

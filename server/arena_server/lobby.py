@@ -19,12 +19,13 @@ from arena_server.player import Player
 from arena_server.seating import SeatedMatch
 from arena_server.sharing import SharedBot
 from arena_server.table import play_table
+from arena_server.tasks import task_group
 from arena_server.tickets import RefusedError
 from arena_server.visitor import VisitingConnection, Visitor
 
 MOST_VISITORS = 1000
 #: Bots that stay for good look for other opponents after so many matches.
-_MATCHES_A_SITTING = 10
+_MATCHES_TOGETHER = 10
 _LONGEST_BREAK = 0.2
 _LONGEST_NAME = 64
 
@@ -44,11 +45,11 @@ class Room:
     clocks: Clocks
     #: Empty: the visitors play each other.
     opponents: Sequence[Opponents] = ()
-    waiting: list["Stay"] = field(default_factory=list)
+    waiting: list["Visit"] = field(default_factory=list)
 
 
 @dataclass(eq=False)
-class Stay:
+class Visit:
     """One connection's time in the lobby."""
 
     name: str
@@ -62,16 +63,20 @@ class Stay:
     free: asyncio.Event = field(default_factory=asyncio.Event)
 
 
+#: The released name.
+Stay = Visit
+
+
 class Audience(Protocol):
-    def arrived(self, stay: Stay) -> None: ...
+    def arrived(self, visit: Visit) -> None: ...
 
     def played(self, match_id: str, game: str, names: Sequence[str], record: Record) -> None: ...
 
-    def left(self, stay: Stay) -> None: ...
+    def left(self, visit: Visit) -> None: ...
 
 
 class Lobby:
-    """A bot goes to the first room whose game it plays, for `matches` (None: until it leaves)."""
+    """Seats each bot in the first room whose game it plays, for `matches` (None: for good)."""
 
     def __init__(
         self, rooms: Sequence[Room], matches: int | None, patience: float, audience: Audience
@@ -79,8 +84,7 @@ class Lobby:
         self._rooms, self._patience, self._audience = rooms, patience, audience
         self._matches = matches or inf
         self._names = {opponents.name for room in rooms for opponents in room.opponents}
-        self._arrivals: asyncio.Queue[Stay] = asyncio.Queue()
-        self._tasks = asyncio.TaskGroup()
+        self._arrivals: asyncio.Queue[Visit] = asyncio.Queue()
 
     def admit(self, hello: arena_pb2.Hello) -> VisitingConnection:
         rooms = [room for room in self._rooms if not hello.games or room.game.name in hello.games]
@@ -96,17 +100,14 @@ class Lobby:
                 f"The server is full, with {MOST_VISITORS} bots. Try again later.",
             )
         connection = VisitingConnection(hello, self._patience)
-        self._arrivals.put_nowait(Stay(self._claim_name(hello.name), rooms[0], connection))
+        self._arrivals.put_nowait(Visit(self._claim_name(hello.name), rooms[0], connection))
         return connection
 
     async def run(self) -> None:
-        """Until it is cancelled."""
-        try:
-            async with self._tasks:
-                while True:
-                    self._tasks.create_task(self._attend(await self._arrivals.get()))
-        except ExceptionGroup as errors:
-            raise errors.exceptions[0] from None
+        """Seats the bots that arrive, until it is cancelled."""
+        async with task_group() as self._tasks:
+            while True:
+                self._tasks.create_task(self._attend(await self._arrivals.get()))
 
     def _claim_name(self, written: str) -> str:
         name = stem = " ".join(written[:_LONGEST_NAME].split()) or "unnamed"
@@ -116,50 +117,50 @@ class Lobby:
         self._names.add(name)
         return name
 
-    async def _attend(self, stay: Stay) -> None:
-        connection = stay.connection
-        self._audience.arrived(stay)
-        watch = self._tasks.create_task(_unqueue_when_gone(stay))
+    async def _attend(self, visit: Visit) -> None:
+        connection = visit.connection
+        self._audience.arrived(visit)
+        watch = self._tasks.create_task(_unqueue_when_gone(visit))
         while not connection.closed.is_set():
             if connection.ready:
-                self._queue(stay)
-                await stay.free.wait()
-            if stay.matches >= self._matches:
+                self._queue(visit)
+                await visit.free.wait()
+            if visit.matches >= self._matches:
                 connection.close()
             else:
                 # Uneven breaks let bots from different tables meet.
                 await asyncio.sleep(random.uniform(0, _LONGEST_BREAK))
         await watch
-        self._names.remove(stay.name)
-        self._audience.left(stay)
+        self._names.remove(visit.name)
+        self._audience.left(visit)
 
-    def _queue(self, stay: Stay) -> None:
-        room = stay.room
-        stay.free.clear()
-        room.waiting.append(stay)
+    def _queue(self, visit: Visit) -> None:
+        room = visit.room
+        visit.free.clear()
+        room.waiting.append(visit)
         if room.opponents or len(room.waiting) == room.game.players:
             party, room.waiting = room.waiting, []
-            self._tasks.create_task(self._sit(room, party))
+            self._tasks.create_task(self._play_together(room, party))
 
-    async def _sit(self, room: Room, party: Sequence[Stay]) -> None:
+    async def _play_together(self, room: Room, party: Sequence[Visit]) -> None:
         opponents = min(room.opponents, key=lambda some: some.tables, default=Opponents("", ()))
         # Bots that came for a number of matches stay together, so that none is left over.
-        wanted = min(self._matches - stay.matches for stay in party)
-        seated: list[Stay | SharedBot] = [*party, *opponents.bots]
+        wanted = min(self._matches - visit.matches for visit in party)
+        seated: list[Visit | SharedBot] = [*party, *opponents.bots]
         random.shuffle(seated)
         opponents.tables += 1
-        for _ in range(_MATCHES_A_SITTING if wanted == inf else int(wanted)):
-            if not all(stay.connection.ready for stay in party):
+        for _ in range(_MATCHES_TOGETHER if wanted == inf else int(wanted)):
+            if not all(visit.connection.ready for visit in party):
                 break
             await self._play(room, seated, opponents.name)
             seated.append(seated.pop(0))
         opponents.tables -= 1
-        for stay in party:
-            stay.free.set()
+        for visit in party:
+            visit.free.set()
 
-    async def _play(self, room: Room, seated: Sequence[Stay | SharedBot], opponent: str) -> None:
+    async def _play(self, room: Room, seated: Sequence[Visit | SharedBot], opponent: str) -> None:
         players: list[Player] = [
-            Visitor(bot.connection, room.clocks) if isinstance(bot, Stay) else bot.seat()
+            Visitor(bot.connection, room.clocks) if isinstance(bot, Visit) else bot.seat()
             for bot in seated
         ]
         seeds = [secrets.randbits(32) for _ in seated]
@@ -169,16 +170,16 @@ class Lobby:
         await play_table([match], 1, lambda _: None)
         record = match.record
         for seat, bot in enumerate(seated):
-            if isinstance(bot, Stay):
+            if isinstance(bot, Visit):
                 bot.matches += 1
                 bot.wins += record.ranks[seat] == 1 and record.ranks.count(1) == 1
                 bot.faults += any(fault.seat == seat for fault in record.faults)
-        names = [bot.name if isinstance(bot, Stay) else opponent for bot in seated]
+        names = [bot.name if isinstance(bot, Visit) else opponent for bot in seated]
         self._audience.played(match.id, room.game.name, names, record)
 
 
-async def _unqueue_when_gone(stay: Stay) -> None:
-    await stay.connection.closed.wait()
-    if stay in stay.room.waiting:
-        stay.room.waiting.remove(stay)
-        stay.free.set()
+async def _unqueue_when_gone(visit: Visit) -> None:
+    await visit.connection.closed.wait()
+    if visit in visit.room.waiting:
+        visit.room.waiting.remove(visit)
+        visit.free.set()

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 
+from arena_server.causes import Cause, Reason, cause_of
 from arena_server.clock import Clocks
 from arena_server.connection import Connection
 from arena_server.tickets import Ticket
@@ -11,10 +12,18 @@ _BATCH_SHARE = 1 / 8
 _UNCLOCKED_BATCH_TIME = 0.1
 _GROWTH = 4
 _FORGETTING = 0.8
+LOST_CONNECTION = Reason("lost its connection", Cause.LOST_STREAM)
 
 
 class CannotStartError(Exception):
     """A bot did not get as far as Hello, through its own fault."""
+
+    def __init__(self, sentence: str = "", cause: Cause | None = None) -> None:
+        super().__init__(sentence)
+        self.reason = Reason(sentence, cause or cause_of(sentence))
+
+    def as_fault(self) -> Reason:
+        return Reason(f"could not start: {self}", self.reason.cause)
 
 
 class Pace:
@@ -64,11 +73,11 @@ class Player(ABC):
         """Closes the connection of a bot that is over one of its caps."""
 
     def explain(self, message: str) -> tuple[str, str]:
-        """A fault's message with any cap that lies behind it, and the bot's last lines."""
+        """Returns a fault's message with any cap that lies behind it, and the bot's last lines."""
         return message, ""
 
 
-class Guest(Player):
+class InvitedPlayer(Player):
     """A bot that dials in by itself, so that it can be waited for but not restarted."""
 
     def __init__(self, ticket: Ticket, clocks: Clocks) -> None:
@@ -81,4 +90,8 @@ class Guest(Player):
 
     async def abandon(self) -> str:
         connection, self.connection = self.connection, None
-        return (connection and connection.offence) or "lost its connection"
+        return (connection and connection.offence) or LOST_CONNECTION
+
+
+#: The released name.
+Guest = InvitedPlayer

@@ -9,6 +9,7 @@ from arena_games.messages import match_end
 from arena_games.record import Record
 from arena_games.wire import nested
 from arena_proto.v1 import arena_pb2
+from arena_server.causes import Diagnosis
 from arena_server.clock import Clocks
 from arena_server.player import Player
 
@@ -16,7 +17,7 @@ _MOST_MILLISECONDS = 2**32 - 1
 
 
 class Seat:
-    __slots__ = ("decisions", "player", "seconds", "seed", "time_bank", "turn_fields")
+    __slots__ = ("decisions", "diagnosis", "player", "seconds", "seed", "time_bank", "turn_fields")
 
     def __init__(self, player: Player, seed: int, turn_fields: bytes) -> None:
         self.player = player
@@ -24,6 +25,8 @@ class Seat:
         self.decisions = 0
         self.seconds = 0.0
         self.time_bank = player.clocks.time_bank
+        #: Set when the seat is charged with a fault.
+        self.diagnosis: Diagnosis | None = None
         #: The encoded fields that every turn of this seat shares.
         self.turn_fields = turn_fields
 
@@ -35,7 +38,7 @@ class Seat:
 
 
 class SeatedMatch:
-    """`players` and `seeds` are by seat, and no player has two seats."""
+    """A match and its seats. `players` and `seeds` are by seat, and no player has two seats."""
 
     __slots__ = ("id", "match", "record", "seats")
 

@@ -29,9 +29,10 @@ _LAST_WRITES_TIME = 1.0
 
 
 class ArenaService:
-    """Streams that have not said Hello are limited to `most_silent`, for `hello_time` seconds.
+    """The service that bots dial.
 
-    The oldest makes way for a new one, so that silent clients cannot keep a real bot out.
+    Streams that have not said Hello are limited to `most_silent`, for `hello_time` seconds. The
+    oldest makes way for a new one, so that silent clients cannot keep a real bot out.
     """
 
     def __init__(self, admit: Admit, hello_time: float | None = 10, most_silent: int = 256) -> None:
@@ -41,7 +42,7 @@ class ArenaService:
         self._silent: dict[asyncio.Task[Any], None] = {}
 
     def make_server(self, *options: tuple[str, Any]) -> grpc.aio.Server:
-        """A server with no port yet. Messages stay bytes, to be sized before they are parsed."""
+        """Makes a server with no port yet. Messages stay bytes, to be sized before parsing."""
         server = grpc.aio.server(options=[*{**dict(_OPTIONS), **dict(options)}.items()])
         methods: dict[str, Any] = {"Play": grpc.stream_stream_rpc_method_handler(self._play)}
         server.add_generic_rpc_handlers(

@@ -9,7 +9,7 @@ from arena_server.player import CannotStartError, Player
 
 
 class SharedBot:
-    """Its clock runs only while it has a table's turn, however long the queue for it is."""
+    """A bot that tables queue for. Its clock runs only while it has a table's turn."""
 
     def __init__(self, player: Player) -> None:
         self.player = player
@@ -18,17 +18,17 @@ class SharedBot:
         self.numbering = Connection(arena_pb2.Hello())
 
     def seat(self) -> Player:
-        """Its player for one match."""
+        """Returns its player for one match."""
         return _SharedSeat(self)
 
 
 class _Relay(Connection):
-    """Closes only if the bot is lost during a turn of this relay's own."""
+    """A table's line to the bot, which closes only if the bot is lost in that table's turn."""
 
     def __init__(self, bot: SharedBot) -> None:
         super().__init__(arena_pb2.Hello())
         self._bot = bot
-        self.cause = ""
+        self.reason = ""
 
     def turn_ids(self, count: int) -> range:
         return self._bot.numbering.turn_ids(count)
@@ -41,7 +41,7 @@ class _Relay(Connection):
             try:
                 connection = player.connection or await player.connect()
             except CannotStartError as error:
-                self.cause = f"could not start: {error}"
+                self.reason = error.as_fault()
                 self.close()
                 return Reply(None, 0.0)
             player.resume()
@@ -49,7 +49,7 @@ class _Relay(Connection):
             if reply.moves is None:
                 if connection.closed.is_set():
                     self.close()
-                self.cause = await player.abandon()
+                self.reason = await player.abandon()
             return reply
 
     def tell(self, end: arena_pb2.MatchEnd) -> None:
@@ -73,7 +73,7 @@ class _SharedSeat(Player):
         return self.connection
 
     async def abandon(self) -> str:
-        return self.connection.cause
+        return self.connection.reason
 
     def explain(self, message: str) -> tuple[str, str]:
         return self._bot.player.explain(message)

@@ -1,12 +1,13 @@
 """The timed loop over matches and connections."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from arena_games.game import OVER, IllegalActionError
 from arena_games.messages import turn_seed
 from arena_games.record import FaultKind
 from arena_proto.v1 import arena_pb2
+from arena_server.causes import Cause, Diagnosis, Reason, cause_of
 from arena_server.clock import THINKING
 from arena_server.connection import MESSAGE_BYTES, Connection
 from arena_server.player import CannotStartError, Player
@@ -17,6 +18,7 @@ _WATCHFUL_EXCHANGES = 32
 _WORTH_INSPECTING = 0.05
 _TURN_OVERHEAD_BYTES = 40
 _LONGEST_ERROR = 500
+_NO_INDEX = Reason("answered with no action_index", Cause.NO_INDEX)
 
 
 OnEnd = Callable[[SeatedMatch], None]
@@ -29,10 +31,15 @@ async def play_table(
 
     A start that fails costs one match, and a bot that fails `starts` in a row is not tried again.
     """
-    await _Table(matches, batch, on_end, starts).play()
+    await TimedLoop(matches, batch, on_end, starts).play()
 
 
-class _Table:
+class TimedLoop:
+    """The loop behind `play_table`: it keeps the clocks, sends the turns and sorts the faults."""
+
+    #: Whether a batch that is late or lost costs nothing, and is asked again singly.
+    forgives_batches = True
+
     def __init__(
         self, matches: Iterable[SeatedMatch], batch: int, on_end: OnEnd, starts: int
     ) -> None:
@@ -45,7 +52,7 @@ class _Table:
         self._most_in_flight = 1
         self._mover: Player | None = None
         self._watchful = 0
-        self._failed_starts: defaultdict[Player, list[str]] = defaultdict(list)
+        self._failed_starts: defaultdict[Player, list[Reason]] = defaultdict(list)
 
     async def play(self) -> None:
         waiting = self._waiting
@@ -59,6 +66,14 @@ class _Table:
             for player in waiting:
                 if player.connection is not None:
                     player.connection.flush()
+
+    def batch_size(self, player: Player, connection: Connection) -> int:
+        """Returns the most turns that the player may be sent in its next message."""
+        return min(connection.max_batch, player.pace.size)
+
+    def time_limit(self, move_time: float, time_bank: float, turns: int) -> float:
+        """Returns the seconds that a message of so many turns may take."""
+        return move_time + time_bank if turns == 1 else move_time
 
     def _start_matches(self) -> bool:
         while self._in_flight < self._most_in_flight:
@@ -98,22 +113,22 @@ class _Table:
             try:
                 connection = await player.connect()
             except CannotStartError as error:
-                failures.append(f"could not start: {error}")
+                failures.append(error.as_fault())
             else:
                 failures.clear()
                 return connection
-        self._charge(self._waiting[player].popleft(), FaultKind.CRASH, failures[-1])
+        self._charge(self._waiting[player].popleft(), FaultKind.CRASH, failures[-1], started=False)
         return None
 
     async def _exchange(self, player: Player, connection: Connection) -> None:
         queue = self._waiting[player]
-        size = min(len(queue), self._batch, connection.max_batch, player.pace.size)
+        size = min(len(queue), self._batch, self.batch_size(player, connection))
         turn_ids = connection.turn_ids(size)
         asked, turns = _take_turns(queue, turn_ids)
         first_seat = asked[0].seats[asked[0].match.seat]
         limit = move_time = player.clocks.move_time
-        if move_time is not None and len(asked) == 1:
-            limit = move_time + first_seat.time_bank
+        if move_time is not None:
+            limit = self.time_limit(move_time, first_seat.time_bank, len(asked))
 
         # Pausing costs as much as a quick exchange, so it waits until somebody takes time.
         if self._watchful:
@@ -150,13 +165,16 @@ class _Table:
                 try:
                     match.play(index)
                 except IllegalActionError as error:
-                    self._charge(seated, FaultKind.ILLEGAL_MOVE, str(error))
+                    self._charge(
+                        seated, FaultKind.ILLEGAL_MOVE, Reason(str(error), Cause.BAD_INDEX)
+                    )
                 else:
                     self._route(seated)
             elif move.HasField("error"):
-                self._charge(seated, FaultKind.ERROR, move.error[:_LONGEST_ERROR])
+                reported = Reason(move.error[:_LONGEST_ERROR], Cause.REPORTED)
+                self._charge(seated, FaultKind.ERROR, reported)
             else:
-                self._charge(seated, FaultKind.ILLEGAL_MOVE, "answered with no action_index")
+                self._charge(seated, FaultKind.ILLEGAL_MOVE, _NO_INDEX)
 
     async def _recover(
         self,
@@ -167,25 +185,35 @@ class _Table:
         slept_long: bool,
     ) -> None:
         lost = connection.closed.is_set()
-        cause = await player.abandon()
-        if len(asked) > 1 or (lost and slept_long and not connection.offence):
-            # Nobody can tell which turn of a batch was to blame, so they are asked again singly.
-            player.pace.singly |= len(asked) > 1
+        kind, reason = FaultKind.CRASH, await player.abandon()
+        # Nobody can tell which turn of a batch was to blame, so they are asked again singly.
+        forgiven = len(asked) > 1 and self.forgives_batches
+        if forgiven or (lost and slept_long and not connection.offence):
+            player.pace.singly |= forgiven
             self._waiting[player].extendleft(reversed(asked))
             return
-        seat = asked[0].seats[asked[0].match.seat]
-        seat.decisions += 1
-        seat.seconds += seconds
-        if lost:
-            self._charge(asked[0], FaultKind.CRASH, cause)
-        else:
+        if not lost:
             move_time, time_bank = player.clocks
             clocks = f"the move time of {move_time:g} s and the time bank of {time_bank:g} s"
-            self._charge(asked[0], FaultKind.TIMEOUT, f"did not answer within {clocks}")
+            kind, reason = FaultKind.TIMEOUT, Reason(f"did not answer within {clocks}", Cause.LATE)
+        for seated in asked:
+            seat = seated.seats[seated.match.seat]
+            seat.decisions += 1
+            seat.seconds += seconds / len(asked)
+            self._charge(seated, kind, reason, {"seconds": seconds, "time_bank": seat.time_bank})
 
-    def _charge(self, seated: SeatedMatch, kind: FaultKind, message: str) -> None:
-        match = seated.match
-        match.charge(kind, *seated.seats[match.seat].player.explain(message))
+    def _charge(
+        self,
+        seated: SeatedMatch,
+        kind: FaultKind,
+        reason: str,
+        evidence: Mapping[str, float] | None = None,
+        started: bool = True,
+    ) -> None:
+        seat = seated.seats[seated.match.seat]
+        message, log = seat.player.explain(reason)
+        seat.diagnosis = Diagnosis(cause_of(message), started, evidence or {})
+        seated.match.charge(kind, str(message), log)
         self._route(seated)
 
 

@@ -8,6 +8,7 @@ from hashlib import sha256
 import grpc
 
 from arena_proto.v1 import arena_pb2
+from arena_server.causes import Cause, Reason
 from arena_server.connection import Connection
 
 MakeConnection = Callable[[arena_pb2.Hello], Connection]
@@ -70,7 +71,8 @@ class Ticket:
             )
         if hello.games and (missing := [game for game in self.games if game not in hello.games]):
             offered = ", ".join(hello.games)[:200]
-            self.refusal = f"Its Hello offers {offered}, but it is to play {', '.join(missing)}."
+            sentence = f"Its Hello offers {offered}, but it is to play {', '.join(missing)}."
+            self.refusal = Reason(sentence, Cause.WRONG_GAME)
             raise RefusedError(grpc.StatusCode.FAILED_PRECONDITION, self.refusal)
         self._connection, self.refusal = self._make_connection(hello), None
         self._arrived.set()
@@ -78,7 +80,7 @@ class Ticket:
 
 
 class Tickets:
-    """Knows tokens only by their hashes."""
+    """The tickets of a server's bots, which it knows only by their tokens' hashes."""
 
     def __init__(self, make_connection: MakeConnection = Connection) -> None:
         self._make_connection = make_connection

@@ -1,30 +1,33 @@
 """A bot that dialled in over a network, which may fail without a word."""
 
+import asyncio
 from collections.abc import Callable
-from time import monotonic
 
 from arena_proto.v1 import arena_pb2
 from arena_server.clock import Clocks
 from arena_server.connection import Connection, Reply
-from arena_server.player import Player
+from arena_server.player import LOST_CONNECTION, Player
 
 
 class VisitingConnection(Connection):
-    """After a timeout it is `overdue` until the bot is heard again, or for `patience` seconds.
+    """The connection of a bot that cannot be restarted.
 
-    Such a bot cannot be restarted. Seated again at once, it would lose match after match to one
-    long thought or one dead line.
+    After a timeout it is `overdue` until the bot is heard again, or for `patience` seconds. Seated
+    again at once, the bot would lose match after match to one long thought or one dead line.
+    `on_ready` is called when it stops being overdue.
     """
 
-    def __init__(self, hello: arena_pb2.Hello, patience: float) -> None:
+    def __init__(
+        self, hello: arena_pb2.Hello, patience: float, on_ready: Callable[[], None] = lambda: None
+    ) -> None:
         super().__init__(hello)
-        self._patience = patience
+        self._patience, self._on_ready = patience, on_ready
         self._heard = False
-        self._overdue_until = 0.0
+        self._overdue_timer: asyncio.TimerHandle | None = None
 
     @property
     def overdue(self) -> bool:
-        return not self.closed.is_set() and monotonic() < self._overdue_until
+        return not self.closed.is_set() and self._overdue_timer is not None
 
     @property
     def ready(self) -> bool:
@@ -36,16 +39,25 @@ class VisitingConnection(Connection):
         self._heard = False
         reply = await super().ask(turns, turn_ids, limit, on_thinking)
         if not self._heard:
-            self._overdue_until = monotonic() + self._patience
+            if self._overdue_timer is not None:
+                self._overdue_timer.cancel()
+            self._overdue_timer = self._loop.call_later(self._patience, self._end_overdue)
         return reply
 
     def receive(self, data: bytes) -> None:
-        self._heard, self._overdue_until = True, 0.0
+        self._heard = True
+        self._end_overdue()
         super().receive(data)
+
+    def _end_overdue(self) -> None:
+        if self._overdue_timer is not None:
+            self._overdue_timer.cancel()
+            self._overdue_timer = None
+            self._on_ready()
 
 
 class Visitor(Player):
-    """Plays on the one connection, so that its table never waits for it to come back."""
+    """A player with a single connection, so that its table never waits for it to come back."""
 
     connection: Connection
 
@@ -57,4 +69,4 @@ class Visitor(Player):
         return self.connection
 
     async def abandon(self) -> str:
-        return self.connection.offence or "lost its connection"
+        return self.connection.offence or LOST_CONNECTION

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from arena_tournament.authoring.host import authors_host, install
+from arena_tournament.authoring.host import authors_host
 from arena_tournament.authoring.replay_into import replay_into
 from arena_tournament.hosting.bots import bot_of, conditions_of
 from arena_tournament.league.bot_file import read_bot
@@ -45,13 +45,13 @@ def folder(tmp_path_factory):
 
     async def play():
         async with authors_host("auto") as host:
-            bots = [bot_of(e, board.game, settings, install(host, e)) for e in entries]
+            bots = [bot_of(e, board.game, settings, host.install(e)) for e in entries]
             block = Block(conditions, tuple(bot.spec for bot in bots), b"key", range(3), 64)
-            return tuple(bot.entrant for bot in bots), await host.play(block)
+            return tuple(bot.version for bot in bots), await host.play(block)
 
-    entrants, result = asyncio.run(play())
+    versions, result = asyncio.run(play())
     with StoreWriter(folder, "test") as writer:
-        plan = Plan("test", (BoardPlan(conditions, entrants, 1, 1),))
+        plan = Plan("test", (BoardPlan(conditions, versions, 1, 1),))
         (table,) = writer.set_plan(plan, {"pigs": [("ada", "ben", "cy")]})["pigs"].values()
         writer.add_blocks([(table, 0, True, result.packed)])
     return folder

@@ -4,9 +4,11 @@ from collections import Counter
 import pytest
 from benchmarks.simulated_workers import SimulatedWorkers
 
-from arena_tournament.cluster.driver import WorkerError, play_blocks
+from arena_tournament.cluster.driver import Driver
+from arena_tournament.cluster.workers import WorkerError
 from arena_tournament.model.block import Block
 from arena_tournament.model.errors import ArenaError
+from arena_tournament.schedule.scheduler import InOrder
 from support.stores import conditions_for
 
 BLOCKS = [Block(conditions_for("hanamikoji"), (), b"", range(n, n + 1), 1) for n in range(6)]
@@ -32,7 +34,7 @@ class Unreliable(SimulatedWorkers):
 @pytest.mark.parametrize("count", [1, 2, 10])
 def test_a_block_is_played_again_until_it_has_failed_three_times(count, capsys):
     workers, results = Unreliable(count), []
-    asyncio.run(play_blocks(workers, BLOCKS, lambda _, result: results.append(result)))
+    asyncio.run(Driver(InOrder(BLOCKS), workers, lambda _, result: results.append(result)).run())
     assert sorted(results) == [0, 1, 2]
     assert list(workers.attempts.values()) == [1, 2, 3, 3, 3, 3]
     assert capsys.readouterr().err.count("left unplayed") == 3
@@ -43,4 +45,4 @@ def test_a_result_that_cannot_be_stored_stops_the_run():
         raise ArenaError("the disk is full")
 
     with pytest.raises(ArenaError, match="full"):
-        asyncio.run(play_blocks(Unreliable(2), BLOCKS, refuse))
+        asyncio.run(Driver(InOrder(BLOCKS), Unreliable(2), refuse).run())

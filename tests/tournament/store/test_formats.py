@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from arena_tournament.store.database import FORMAT
+from arena_tournament.store.schema import FORMAT
 from support.command import tournament
 
 SAMPLES = Path(__file__).parent / "formats"

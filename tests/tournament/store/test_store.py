@@ -7,10 +7,10 @@ from arena_games.record import FaultKind
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.model.plan import BoardPlan, Plan
 from arena_tournament.store import logs
-from arena_tournament.store.database import FORMAT
 from arena_tournament.store.key import secret_key
 from arena_tournament.store.packing import pack, unpack
 from arena_tournament.store.reader import Results
+from arena_tournament.store.schema import FORMAT
 from arena_tournament.store.writer import StoreWriter
 from support.command import tournament
 from support.stores import conditions_for, make_store, random_deal

@@ -9,14 +9,12 @@ from typing import NamedTuple
 
 from arena_games.game import IllegalActionError, MalformedActionError
 from arena_games.match import replay
-from arena_games.messages import turn_seed
-from arena_server.player import CannotStartError
-from arena_tournament.authoring.asking import Question, ask
-from arena_tournament.authoring.host import authors_host, install
+from arena_server.player import Player
+from arena_server.questions import Question, ask
+from arena_tournament.authoring.host import authors_host
 from arena_tournament.building.commands import build_bot
 from arena_tournament.hosting.bots import bot_of
 from arena_tournament.hosting.host import Host
-from arena_tournament.launch.player import LaunchedPlayer
 from arena_tournament.league.bot_file import plays, resolve_bot
 from arena_tournament.league.terms import read_terms
 from arena_tournament.model.errors import ArenaError, InputError
@@ -30,7 +28,7 @@ _MOST_FAILURES = 3
 _STORED_GRANTS = ("move_time", "time_bank", "start_time", "memory")
 
 
-class Comparison(NamedTuple):
+class ReplayedTurn(NamedTuple):
     #: The turn's place in the match's moves.
     move: int
     question: Question
@@ -70,12 +68,12 @@ def replay_into(
     build_bot(entry)
     played_by = f"which {match.bots[seat].name} played"
     show(printable(f"Match {match.id}, seat {seat}, {played_by}, into {entry.name}"))
-    compared: list[Comparison] = []
+    compared: list[ReplayedTurn] = []
 
-    def on_turn(comparison: Comparison) -> None:
-        compared.append(comparison)
-        if every_turn or comparison.differs or comparison.output:
-            show(_comparison_text(comparison, every_turn or comparison.differs))
+    def on_turn(turn: ReplayedTurn) -> None:
+        compared.append(turn)
+        if every_turn or turn.differs or turn.output:
+            show(_turn_text(turn, every_turn or turn.differs))
 
     asyncio.run(_feed(entry, match.conditions.game, settings, turns, on_turn))
     show(_summary(compared, len(turns)))
@@ -97,21 +95,20 @@ def _settings(match: StoredMatch, seat: int) -> Settings:
     return replace(settings, **{key: grants[key] for key in _STORED_GRANTS if key in grants})
 
 
-def _recorded_turns(match: StoredMatch, seat: int) -> Iterator[Comparison]:
+def _recorded_turns(match: StoredMatch, seat: int) -> Iterator[ReplayedTurn]:
     """Up to the seat's fault, if it has one: what follows is a stand-in's play."""
     game, record = match.conditions.rules(), match.record
     fault = next((fault for fault in record.faults if fault.seat == seat), None)
     decisions = 0
     try:
         for place, position in enumerate(replay(game, record)):
-            seed = turn_seed(match.seats[seat].seed, decisions)
-            question = Question(game, position.state, match.id, seed)
+            question = Question(game, position.state, match.id, match.seats[seat].seed, decisions)
             if fault is not None and place == fault.move:
-                yield Comparison(place, question, f"{fault.kind}: {fault.message}", "")
+                yield ReplayedTurn(place, question, f"{fault.kind}: {fault.message}", "")
                 return
             if place < len(record.moves) and record.moves[place][0] == seat:
                 decisions += 1
-                yield Comparison(place, question, record.moves[place][1], "")
+                yield ReplayedTurn(place, question, record.moves[place][1], "")
     except (IllegalActionError, MalformedActionError) as error:
         raise ArenaError(f"the record of match {match.id} breaks the rules: {error}") from None
 
@@ -120,28 +117,23 @@ async def _feed(
     entry: Entry,
     game: str,
     settings: Settings,
-    turns: list[Comparison],
-    on_turn: Callable[[Comparison], None],
+    turns: list[ReplayedTurn],
+    on_turn: Callable[[ReplayedTurn], None],
 ) -> None:
     async with authors_host(settings.sandbox) as host:
         if host.unconfined:
             notify(f"The bot runs without the sandbox: {host.unconfined}.")
-        spec = bot_of(entry, game, settings, install(host, entry)).spec
-        with host.pool.borrow([spec], lane=0) as (player,):
-            try:
-                await _ask_each(host, player, turns, on_turn)
-            except CannotStartError as error:
-                message, log = player.explain(str(error))
-                raise ArenaError(
-                    f"{entry.name} could not start: {message}\n{log}".strip()
-                ) from None
+        spec = bot_of(entry, game, settings, host.install(entry)).spec
+        with host.players([spec]) as (player,):
+            await _ask_each(host, entry.name, player, turns, on_turn)
 
 
 async def _ask_each(
     host: Host,
-    player: LaunchedPlayer,
-    turns: list[Comparison],
-    on_turn: Callable[[Comparison], None],
+    name: str,
+    player: Player,
+    turns: list[ReplayedTurn],
+    on_turn: Callable[[ReplayedTurn], None],
 ) -> None:
     move_time, time_bank = player.clocks
     assert move_time is not None
@@ -150,22 +142,22 @@ async def _ask_each(
         game, state = turn.question.game, turn.question.state
         answers = await ask(player, [turn.question], time_bank)
         if failure := answers.failure:
+            if not failure.diagnosis.started:
+                raise ArenaError(f"{name} {failure.message}\n{failure.log}".strip())
             failures += 1
             now = f"{failure.kind}: {failure.message}"
         else:
             now = game.action_text(game.legal_actions(state)[answers.indices[0]])
             time_bank -= max(0.0, answers.seconds - move_time)
-        if player.process is not None:
-            player.process.read_output()
-        on_turn(turn._replace(now=now, output="".join(host.pool.take_output().values()).rstrip()))
+        on_turn(turn._replace(now=now, output="".join(host.take_output().values()).rstrip()))
         if failures == _MOST_FAILURES:
             return
 
 
-def _comparison_text(comparison: Comparison, with_position: bool) -> str:
-    move, question, then, now, output = comparison
+def _turn_text(turn: ReplayedTurn, with_position: bool) -> str:
+    move, question, then, now, output = turn
     game, state = question.game, question.state
-    if comparison.differs:
+    if turn.differs:
         lines = [f"Move {move} differs", f"  then: {then}", f"  now:  {now}"]
     else:
         lines = [f"Move {move} is the same: {now}"]
@@ -177,8 +169,8 @@ def _comparison_text(comparison: Comparison, with_position: bool) -> str:
     return printable("\n" + "\n".join(lines))
 
 
-def _summary(compared: list[Comparison], turns: int) -> str:
-    moves = [str(comparison.move) for comparison in compared if comparison.differs]
+def _summary(compared: list[ReplayedTurn], turns: int) -> str:
+    moves = [str(turn.move) for turn in compared if turn.differs]
     text = f"\nTurns that differ: {len(moves)} of {len(compared)}"
     if moves:
         text += f" (move{'s' * (len(moves) > 1)} {', '.join(moves)})"

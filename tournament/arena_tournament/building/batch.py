@@ -6,7 +6,7 @@ from enum import StrEnum
 from arena_tournament.building.commands import run_build
 from arena_tournament.building.sandbox import confined
 from arena_tournament.building.state import unchanged_since_build
-from arena_tournament.launch.sandbox import sandbox_problem
+from arena_tournament.launch.confinement import why_unconfined, worth_a_warning
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.model.league import Entry, League, Program
 from arena_tournament.text.terminal import notify
@@ -54,12 +54,11 @@ def build_league(
 
 
 def _can_confine(league: League) -> bool:
-    if league.settings.sandbox == "none":
-        return False
-    problem = sandbox_problem()
-    if problem and league.settings.sandbox == "required":
-        raise ArenaError(f"nothing was built: the league has `sandbox: required`, but {problem}")
-    if problem:
+    try:
+        problem = why_unconfined(league.settings.sandbox)
+    except ArenaError as error:
+        raise ArenaError(f"nothing was built: {error}") from None
+    if worth_a_warning(problem):
         notify(f"warning: the builds are not confined, and can read all your files: {problem}")
     return not problem
 

@@ -4,6 +4,8 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from arena_tournament.launch.installation import installation_of
+
 #: For each build program: the toolchain in words, and the other programs that it calls.
 _TOOLCHAINS: dict[str, tuple[str, tuple[str, ...]]] = {
     "cargo": ("Rust (through rustup) and a C compiler", ("cc",)),
@@ -12,10 +14,6 @@ _TOOLCHAINS: dict[str, tuple[str, tuple[str, ...]]] = {
     "mvn": ("Maven and a JDK", ("javac",)),
     "npm": ("Node.js with npm", ("node",)),
 }
-# Not a whole prefix, which may be ~/.cargo with its credentials.
-_PARTS_OF_A_TOOLCHAIN = ("bin", "boot", "conf", "include", "lib*", "release", "share/cmake*")
-#: Files that mark a prefix as holding a toolchain and nothing else: Go's, and conda's.
-_WHOLE_TOOLCHAIN_MARKS = ("go.env", "conda-meta")
 
 
 def missing_toolchain(command: Sequence[str]) -> str | None:
@@ -36,13 +34,5 @@ def toolchain_paths(command: Sequence[str]) -> set[Path]:
     for program, (_, called) in _TOOLCHAINS.items():
         names |= {program, *called}
     found = [Path(place) for name in names if (place := shutil.which(name))]
-    return {path for link in found for p in (link, link.resolve()) for path in _installation(p)}
-
-
-def _installation(program: Path) -> list[Path]:
-    prefix = program.parent.parent
-    if program.parent.name not in ("bin", "shims") or Path.home().is_relative_to(prefix):
-        return [program]
-    if program.parent.name == "shims" or any((prefix / m).exists() for m in _WHOLE_TOOLCHAIN_MARKS):
-        return [prefix]
-    return [path for part in _PARTS_OF_A_TOOLCHAIN for path in prefix.glob(part)]
+    programs = {*found, *(link.resolve() for link in found)}
+    return {path for program in programs for path in installation_of(program, to_build=True)}

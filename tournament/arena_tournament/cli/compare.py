@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from arena_tournament.model.errors import InputError, SettingError
 from arena_tournament.ratings.sequential import Hypotheses
 from arena_tournament.text.terminal import notify
 
@@ -78,7 +79,10 @@ def compare(
     ] = Format.TEXT,
 ) -> None:
     """Play two bots against each other until it is clear whether A is the stronger."""
-    hypotheses = Hypotheses(elo0, elo1, alpha, beta, model.value)
+    try:
+        hypotheses = Hypotheses(elo0, elo1, alpha, beta, model.value)
+    except SettingError as error:
+        raise InputError(error.naming("--{}".format)) from None
 
     from arena_tournament.authoring.compare.comparison import Comparison, run_comparison
     from arena_tournament.authoring.compare.report import as_json, as_text

@@ -82,10 +82,10 @@ def run(
             print(printable(line))
         return
 
-    from arena_tournament.run.league_run import run_league
+    from arena_tournament.run.league_run import play_league
 
     try:
-        run_league(league, folder, placement, seconds, remote)
+        play_league(league, folder, placement, seconds, remote)
     except KeyboardInterrupt:
         notify("Interrupted. Run the same command again to continue.")
         raise

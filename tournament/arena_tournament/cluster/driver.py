@@ -1,71 +1,103 @@
-"""Hands blocks to workers, and plays a block again when its worker fails."""
+"""Hands a scheduler's blocks to workers, and plays a block again when its worker fails."""
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any, Protocol
+from math import inf
+from time import monotonic
 
+from arena_server.tasks import task_group
+from arena_tournament.cluster.workers import Worker, WorkerError, Workers
 from arena_tournament.model.block import Block, BlockResult
+from arena_tournament.schedule.scheduler import NoBlock, Scheduler
 from arena_tournament.text.terminal import notify
 
 MOST_FAILURES = 3
 
-
-class WorkerError(Exception):
-    """A failure of ours, which is never a bot's fault."""
+OnResult = Callable[[Block, BlockResult], None]
 
 
-class Worker(Protocol):
-    async def play(self, block: Block) -> BlockResult:
-        """Raises `WorkerError`."""
+class Driver:
+    """Runs one scheduler. `on_result` hears of each result just after the scheduler has.
 
-
-class Workers(Protocol):
-    def __len__(self) -> int: ...
-
-    async def acquire(self) -> Worker:
-        """Waits for a worker that is free."""
-
-    def release(self, worker: Any) -> None: ...
-
-
-async def play_blocks(
-    workers: Workers, blocks: Iterable[Block], on_result: Callable[[Block, BlockResult], None]
-) -> None:
-    """Takes each block only when a worker is free, so that its size can follow earlier results.
-
-    Results arrive in any order, each once. A block that fails `MOST_FAILURES` times has none.
+    No block is started after `deadline`, by the monotonic clock, except to play it again. A
+    scheduler that waits for more than results needs `on_idle`, which is called whenever it has
+    nothing yet; it is then asked again after each `wake`.
     """
-    upcoming, exhausted = iter(blocks), False
-    retries: deque[tuple[Block, int]] = deque()
-    running: set[asyncio.Task[None]] = set()
 
-    async def attempt(worker: Worker, block: Block, failures: int) -> None:
+    def __init__(
+        self,
+        scheduler: Scheduler,
+        workers: Workers,
+        on_result: OnResult,
+        deadline: float = inf,
+        on_idle: Callable[[], None] | None = None,
+    ) -> None:
+        self._scheduler, self._workers, self._on_result = scheduler, workers, on_result
+        self._deadline, self._on_idle = deadline, on_idle
+        self._retries: deque[tuple[Block, int]] = deque()
+        self._running: set[asyncio.Task[None]] = set()
+        self._changed = asyncio.Event()
+
+    def wake(self) -> None:
+        self._changed.set()
+
+    async def run(self) -> None:
+        """Returns when the scheduler has finished, or when nothing can change its answer."""
+        async with task_group() as group:
+            finished = False
+            while True:
+                self._changed.clear()
+                if self._retries or not finished:
+                    answer = await self._start_next(group)
+                    if answer is None:
+                        continue
+                    finished = answer is NoBlock.FINISHED
+                if finished and not self._scheduler.wants_late_results:
+                    break
+                if not finished and self._on_idle is not None:
+                    self._on_idle()
+                if not self._running and (finished or self._on_idle is None):
+                    break
+                await self._wait(inf if finished else self._deadline - monotonic())
+            for task in self._running:
+                task.cancel()
+
+    async def _start_next(self, group: asyncio.TaskGroup) -> NoBlock | None:
+        # The scheduler is asked only when a worker is free, so that it knows all that it can.
+        worker, failures = await self._workers.acquire(), 0
+        answer: Block | NoBlock = NoBlock.FINISHED
+        if self._retries:
+            answer, failures = self._retries.popleft()
+        elif monotonic() < self._deadline:
+            answer = self._scheduler.next_block(len(self._workers))
+        if isinstance(answer, NoBlock):
+            self._workers.release(worker)
+            return answer
+        self._running.add(group.create_task(self._attempt(worker, answer, failures)))
+        return None
+
+    async def _attempt(self, worker: Worker, block: Block, failures: int) -> None:
         try:
-            on_result(block, await worker.play(block))
+            result = await worker.play(block)
         except WorkerError as error:
-            again = failures + 1 < MOST_FAILURES
-            if again:
-                retries.append((replace(block, retry=True), failures + 1))
+            if again := failures + 1 < MOST_FAILURES:
+                self._retries.append((replace(block, retry=True), failures + 1))
+            else:
+                self._scheduler.take_loss(block)
             outcome = "will be played again" if again else "are left unplayed"
             notify(f"A worker failed ({error}). Its {len(block.numbers)} matches {outcome}.")
+        else:
+            self._scheduler.take_result(block, result)
+            self._on_result(block, result)
         finally:
-            workers.release(worker)
+            self._running.discard(asyncio.current_task())
+            self._workers.release(worker)
+            self.wake()
 
-    try:
-        async with asyncio.TaskGroup() as group:
-            while retries or running or not exhausted:
-                if exhausted and not retries:
-                    _, running = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
-                    continue
-                worker = await workers.acquire()
-                block, failures = retries.popleft() if retries else (next(upcoming, None), 0)
-                if block is None:
-                    exhausted = True
-                    workers.release(worker)
-                else:
-                    running = {task for task in running if not task.done()}
-                    running.add(group.create_task(attempt(worker, block, failures)))
-    except ExceptionGroup as errors:
-        raise errors.exceptions[0] from None
+    async def _wait(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(None if seconds == inf else seconds):
+                await self._changed.wait()

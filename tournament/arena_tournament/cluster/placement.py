@@ -1,28 +1,34 @@
-"""Runs a piece of work with workers on Ray."""
+"""Where the workers run, and how they are started."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from arena_tournament.cluster.driver import Workers
+from arena_tournament.cluster.local_workers import LocalWorkers
 from arena_tournament.cluster.session import embedded_ray, joined_ray
-from arena_tournament.hosting.host import HostSettings
-from arena_tournament.launch.linux import usable_cores
+from arena_tournament.cluster.workers import Workers
+from arena_tournament.hosting.host import Host, HostSettings
+from arena_tournament.launch.linux import claim_cores, usable_cores
 from arena_tournament.model.league import Entry
 
 Outcome = TypeVar("Outcome")
 
 
 class Placement(NamedTuple):
+    """How many workers to have, and where."""
+
     #: None: a worker for each core.
     workers: int | None = None
     #: None: a private Ray on this machine.
     ray_address: str | None = None
     cores_each: int = 1
+    #: One worker in this process, without Ray.
+    in_process: bool = False
 
     def for_entries(self, entries: Iterable[Entry]) -> "Placement":
-        """With enough cores a worker for the bot that is granted the most threads."""
+        """Gives each worker enough cores for the bot that is granted the most threads."""
         cores = max(entry.grants.threads or 1 for entry in entries)
         return self._replace(cores_each=cores if self.ray_address else min(cores, usable_cores()))
 
@@ -37,17 +43,23 @@ def with_workers(
     archives: Path,
     work: Callable[[Workers], Awaitable[Outcome]],
 ) -> Outcome:
-    """`archives` holds the bots' snapshots."""
+    """Does the work on a new event loop. `archives` holds the bots' snapshots."""
 
-    async def main() -> Outcome:
+    async def in_process() -> Outcome:
+        async with Host(settings) as host:
+            return await work(LocalWorkers(host, archives))
+
+    async def on_ray() -> Outcome:
         from arena_tournament.cluster.ray_workers import RayWorkers
 
-        embedded = placement.ray_address is None
-        async with RayWorkers(
-            settings, archives, placement.workers, placement.cores_each, embedded
-        ) as pool:
-            return await work(pool)
+        async with RayWorkers(settings, archives, most, cores_each, not address) as workers:
+            return await work(workers)
 
-    cores = placement.local_workers * placement.cores_each
-    with joined_ray(placement.ray_address) if placement.ray_address else embedded_ray(cores):
-        return asyncio.run(main())
+    most, address, cores_each, _ = placement
+    if placement.in_process:
+        with ExitStack() as claims:
+            for claim in claim_cores(cores_each):
+                claims.enter_context(claim)
+            return asyncio.run(in_process())
+    with joined_ray(address) if address else embedded_ray(placement.local_workers * cores_each):
+        return asyncio.run(on_ray())

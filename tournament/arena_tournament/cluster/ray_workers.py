@@ -13,7 +13,7 @@ from ray.exceptions import RayError, RayTaskError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from arena_tournament.cluster.actor import HostActor, our_version
-from arena_tournament.cluster.driver import WorkerError
+from arena_tournament.cluster.workers import WorkerError, failure_text
 from arena_tournament.hosting.host import HostSettings
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.errors import ArenaError
@@ -181,7 +181,6 @@ class RayWorkers:
 
 def _cause_of(error: Exception) -> str:
     if isinstance(error, RayTaskError):
-        cause = error.cause
-        return str(cause) if isinstance(cause, ArenaError) else f"{type(cause).__name__}: {cause}"
+        return failure_text(error.cause)
     lines = str(error).strip().splitlines() or [type(error).__name__]
     return next((line.strip() for line in lines if "ModuleNotFoundError" in line), lines[0])

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from arena_bots.builtin import builtin_location, load_builtin
 from arena_games.registry import game_class
-from arena_server.clock import Clocks
 from arena_tournament.hosting.deals import key_id
-from arena_tournament.model.bot import Bot, BotVersion, LaunchSpec
+from arena_tournament.model.bot import Bot, BotVersion, LaunchSpec, clocks_of
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import Board, Entry, Grants, Settings
@@ -57,10 +56,7 @@ def bot_of(entry: Entry, game: str, settings: Settings, archive: Path | None = N
         game=game,
         command=tuple(command),
         snapshot=archive.stem if archive else None,
-        clocks=Clocks(
-            grants.move_time or settings.move_time,
-            settings.time_bank if grants.time_bank is None else grants.time_bank,
-        ),
+        clocks=clocks_of(entry, settings),
         start_time=grants.start_time or settings.start_time,
         memory=grants.memory or settings.memory,
         protocol=entry.program.protocol if entry.program else "grpc",

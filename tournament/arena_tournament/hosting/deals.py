@@ -9,6 +9,7 @@ from typing import NamedTuple
 from arena_games.chance import KeyedLuck, shuffled
 from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.conditions import Conditions
+from arena_tournament.model.table import NO_ROUND, Round
 
 SECRET_KEY_ID = "secret"
 
@@ -34,16 +35,22 @@ def key_id(seed: str | None) -> str:
 
 
 def table_key(
-    league_key: bytes, conditions: Conditions, entrants: Sequence[BotVersion], label: str = "table"
+    league_key: bytes,
+    conditions: Conditions,
+    versions: Sequence[BotVersion],
+    label: str = "table",
+    round: Round = NO_ROUND,
 ) -> bytes:
-    """`entrants` are in the order of their names.
+    """Derives the key of a table's deals. `versions` are by slot.
 
-    Without a seed the key also covers their versions and the conditions: replays show every card,
+    Without a seed the key also covers the versions and the conditions: replays show every card,
     so a resubmitted bot must not meet deals that were published.
     """
-    parts: list[object] = [label, conditions.board, [entrant.name for entrant in entrants]]
+    parts: list[object] = [label, conditions.board, [bot.identity for bot in versions]]
     if conditions.key_id == SECRET_KEY_ID:
-        parts += [conditions.to_json(), [(bot.version, bot.grants) for bot in entrants]]
+        parts += [conditions.identity, [(bot.version, bot.grants) for bot in versions]]
+    if round != NO_ROUND:
+        parts.append(round)
     return _hash(league_key, json.dumps(parts, sort_keys=True), 32)
 
 

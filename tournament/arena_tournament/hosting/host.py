@@ -5,30 +5,33 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
 from typing import Self
 
-from arena_server.player import Player
+from arena_games.game import AnyGame
+from arena_server.clock import Clocks
+from arena_server.player import InvitedPlayer, Player
 from arena_server.seating import SeatedMatch
 from arena_server.service import ArenaService
 from arena_server.table import play_table
-from arena_server.tickets import Tickets
+from arena_server.tickets import Tickets, hash_token, new_token
 from arena_tournament.hosting.deals import Fixture, fixture
 from arena_tournament.launch import linux
+from arena_tournament.launch.confinement import why_unconfined
 from arena_tournament.launch.janitor import Janitor
 from arena_tournament.launch.launcher import Launcher
-from arena_tournament.launch.sandbox import sandbox_problem
-from arena_tournament.launch.snapshot import unpack_snapshot
+from arena_tournament.launch.player import LaunchedPlayer
+from arena_tournament.launch.snapshot import take_snapshot, unpack_snapshot
 from arena_tournament.launch.warm_players import WarmPlayers
 from arena_tournament.model.block import Block, BlockResult
-from arena_tournament.model.errors import ArenaError
-from arena_tournament.model.league import Sandbox
+from arena_tournament.model.bot import LaunchSpec
+from arena_tournament.model.league import Entry, Sandbox
 from arena_tournament.model.match import PlayedMatch, PlayedSeat
 from arena_tournament.store.packing import pack
 
-SWITCHED_OFF = "the league says `sandbox: none`"
 _MOST_STREAMS_A_CONNECTION = 4
 
 
@@ -41,24 +44,15 @@ class HostSettings:
     shared_snapshots: Path | None = None
 
 
-def why_unconfined(sandbox: Sandbox) -> str | None:
-    """Why bots will run without the sandbox here, if they will. Raises if it is required."""
-    problem = SWITCHED_OFF if sandbox == "none" else sandbox_problem()
-    if problem and sandbox == "required":
-        raise ArenaError(f"the league says `sandbox: required`, but {problem}")
-    return problem
-
-
 class Host:
-    """Use it as `async with`. Nothing that it starts outlives it, or this process."""
+    """A game server and its bots, for `async with`. None of them outlives it, or this process."""
 
     #: The gRPC target of its server, on a unix socket or loopback.
     address: str
-    pool: WarmPlayers
 
     def __init__(self, settings: HostSettings) -> None:
         self.unconfined = why_unconfined(settings.sandbox)
-        self.tickets = Tickets()
+        self._tickets = Tickets()
         self._settings = settings
 
     async def __aenter__(self) -> Self:
@@ -66,7 +60,7 @@ class Host:
         self._snapshots = self._settings.shared_snapshots or janitor.folder / "snapshots"
         self._snapshots.mkdir(exist_ok=True)
         # A bot's start time already bounds the wait for its Hello.
-        self._server = ArenaService(self.tickets.admit, hello_time=None).make_server(
+        self._server = ArenaService(self._tickets.admit, hello_time=None).make_server(
             ("grpc.max_concurrent_streams", _MOST_STREAMS_A_CONNECTION)
         )
         if linux.is_linux():
@@ -76,14 +70,14 @@ class Host:
             self.address = f"127.0.0.1:{self._server.add_insecure_port('127.0.0.1:0')}"
         await self._server.start()
         sandboxed, hidden = self.unconfined is None, self._settings.hidden
-        self.pool = WarmPlayers(
-            Launcher(self.address, self._snapshots, janitor, sandboxed, hidden), self.tickets
+        self._warm = WarmPlayers(
+            Launcher(self.address, self._snapshots, janitor, sandboxed, hidden), self._tickets
         )
         return self
 
     async def __aexit__(self, kind: object, *exception: object) -> None:
         try:
-            await self.pool.close(gently=kind is None)
+            await self._warm.close(gently=kind is None)
             await self._server.stop(None)
         finally:
             self._janitor.close()
@@ -106,19 +100,47 @@ class Host:
         finally:
             shutil.rmtree(draft, ignore_errors=True)
 
-    async def play(self, block: Block, guests: Mapping[str, Player] | None = None) -> BlockResult:
-        """`guests` are the players of the block's remote bots, by name. They are waited for."""
+    def install(self, entry: Entry, exclude: Sequence[Path] = ()) -> Path | None:
+        """Takes and unpacks a snapshot of the bot, and returns the path that names its version."""
+        if entry.program is None:
+            return None
+        with tempfile.TemporaryDirectory(prefix="arena-") as folder:
+            archive = take_snapshot(entry.program, Path(folder), exclude)
+            self.add_snapshot(archive)
+        return archive
+
+    def players(
+        self, specs: Sequence[LaunchSpec], lane: int = 0
+    ) -> AbstractContextManager[list[LaunchedPlayer]]:
+        """Lends a player for each spec. Those that are not warm start when first needed."""
+        return self._warm.borrow(specs, lane)
+
+    def retire(self, specs: Sequence[LaunchSpec]) -> None:
+        """Ends these bots' idle processes."""
+        self._warm.retire(specs)
+
+    def invite(self, game: str, clocks: Clocks) -> tuple[str, InvitedPlayer]:
+        """Makes a token with which a client may dial `address`, and the player that it will be."""
+        token = new_token()
+        return token, InvitedPlayer(self._tickets.issue(hash_token(token), [game]), clocks)
+
+    def take_output(self) -> dict[str, str]:
+        """Returns what each bot has written since the last call."""
+        return self._warm.take_output()
+
+    async def play(self, block: Block, remote: Mapping[str, Player] | None = None) -> BlockResult:
+        """Plays a block. `remote` has the players of its remote bots, which are waited for."""
         started = monotonic()
         launched = [bot for bot in block.bots if not bot.remote]
         if block.retry:
-            self.pool.retire(launched)
-        self.pool.restore_batches(launched)
+            self._warm.retire(launched)
+        self._warm.restore_batches(launched)
         lanes = block.conditions.players if block.conditions.paired else 1
         played: dict[int, PlayedMatch] = {}
         for lane in range(lanes):
-            with self.pool.borrow(launched, lane) as borrowed:
-                by_name = {player.spec.name: player for player in borrowed} | dict(guests or {})
-                await asyncio.gather(*(guest.connect() for guest in (guests or {}).values()))
+            with self.players(launched, lane) as borrowed:
+                by_name = {player.spec.name: player for player in borrowed} | dict(remote or {})
+                await asyncio.gather(*(player.connect() for player in (remote or {}).values()))
                 players = [by_name[bot.name] for bot in block.bots]
                 played |= await _play_lane(block, block.numbers[lane::lanes], players)
         matches = [played[number] for number in block.numbers]
@@ -132,8 +154,13 @@ class Host:
             monotonic() - started,
             tuple(thinking),
             sum(len(match.record.faults) for match in matches),
-            _with_faults(self.pool.take_output(), block, matches),
+            _with_faults(self.take_output(), block, matches),
         )
+
+
+def seat_players(dealt: Fixture, game: AnyGame, by_slot: Sequence[Player]) -> SeatedMatch:
+    by_seat = [by_slot[slot] for slot in dealt.slots]
+    return SeatedMatch(dealt.match_id, game, dealt.deal_key, by_seat, dealt.seeds)
 
 
 async def _play_lane(
@@ -145,19 +172,19 @@ async def _play_lane(
 
     def seat_matches() -> Iterator[SeatedMatch]:
         for number in numbers:
-            drawn = fixture(block.key, number, game.players, block.conditions.paired)
-            by_seat = [players[slot] for slot in drawn.slots]
-            seated = SeatedMatch(drawn.match_id, game, drawn.deal_key, by_seat, drawn.seeds)
-            in_flight[seated] = number, drawn
+            dealt = fixture(block.key, number, game.players, block.conditions.paired)
+            seated = seat_players(dealt, game, players)
+            in_flight[seated] = number, dealt
             yield seated
 
     def on_end(seated: SeatedMatch) -> None:
-        number, drawn = in_flight.pop(seated)
+        number, dealt = in_flight.pop(seated)
         seats = tuple(
             PlayedSeat(slot, seat.decisions, seat.seconds, seat.seed)
-            for slot, seat in zip(drawn.slots, seated.seats, strict=True)
+            for slot, seat in zip(dealt.slots, seated.seats, strict=True)
         )
-        played[number] = PlayedMatch(drawn.match_id, drawn.deal_id, seats, seated.record)
+        diagnoses = {n: seat.diagnosis for n, seat in enumerate(seated.seats) if seat.diagnosis}
+        played[number] = PlayedMatch(dealt.match_id, dealt.deal_id, seats, seated.record, diagnoses)
 
     await play_table(seat_matches(), block.batch, on_end, block.starts)
     return played

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from arena_games.registry import GAMES_VARIABLE, PLAYING_VARIABLE, game_locations
+from arena_server.causes import Cause
 from arena_server.player import CannotStartError
 from arena_tournament.launch import linux
 from arena_tournament.launch.caps import MOST_THREADS, SCRATCH_BYTES
@@ -56,7 +57,9 @@ class Launcher:
         runtime = find_runtime(spec.command, folder, python)
         for mount in spec.grants.mounts:
             if not os.path.exists(mount):
-                raise CannotStartError(f"its mount {mount} does not exist on this machine")
+                raise CannotStartError(
+                    f"its mount {mount} does not exist on this machine", Cause.FILE_MISSING
+                )
         command = list(runtime.command)
         if spec.protocol == "stdio":
             command = [python.executable, "-P", "-m", "arena_bots.stdio", *command]
@@ -136,5 +139,7 @@ class Launcher:
         except OSError as error:
             if error.errno not in _FAULTS_OF_THE_BOT:
                 raise
-            raise CannotStartError(f"its command does not run: {error.strerror}") from error
+            raise CannotStartError(
+                f"its command does not run: {error.strerror}", Cause.NOT_RUNNABLE
+            ) from error
         return BotProcess(popen, output, self._janitor, self._sandboxed)

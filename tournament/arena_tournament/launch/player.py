@@ -4,6 +4,7 @@ import asyncio
 import re
 from contextlib import suppress
 
+from arena_server.causes import Cause, Reason
 from arena_server.clock import Stopwatch
 from arena_server.connection import MESSAGE_BYTES, Connection
 from arena_server.player import CannotStartError, Pace, Player
@@ -22,6 +23,17 @@ _POLL = 0.005
 _MISSING_MODULE = re.compile(
     r"No module named '[^']{1,100}'|Cannot find (module|package) '[^']{1,100}'"
 )
+_ENDED_STREAM = Reason(
+    f"ended its stream, or broke it with a message over the cap of {MESSAGE_BYTES >> 20} MB",
+    Cause.LOST_STREAM,
+)
+#: What a bot's runtime says when it runs into one of the caps.
+_SIGNS_OF_CAPS = {
+    Cause.MEMORY_CAP: ("MemoryError", "out of memory"),
+    Cause.MESSAGE_CAP: ("message larger than max",),
+    Cause.SCRATCH_CAP: ("No space left",),
+    Cause.PROCESS_CAP: ("Resource temporarily unavailable",),
+}
 
 
 class LaunchedPlayer(Player):
@@ -71,26 +83,25 @@ class LaunchedPlayer(Player):
             arrived = not arrival.cancel()
         if arrived:
             return arrival.result()
-        if cause := self._broken_cap or ticket.refusal:
-            raise CannotStartError(cause)
+        if reason := self._broken_cap or ticket.refusal:
+            raise CannotStartError(reason)
         if ending := process.ending():
-            missing = _MISSING_MODULE.search(str(process.tail))
-            hint = f" (a module is missing: {missing[0]})" if missing else ""
-            raise CannotStartError(f"{ending} before saying Hello{hint}")
+            sentence = f"{ending} before saying Hello"
+            if missing := _MISSING_MODULE.search(str(process.tail)):
+                sentence += f" (a module is missing: {missing[0]})"
+            raise CannotStartError(sentence, Cause.MODULE_MISSING if missing else ending.cause)
         raise CannotStartError(
-            f"did not say Hello within the start time of {self.spec.start_time:g} s"
+            f"did not say Hello within the start time of {self.spec.start_time:g} s", Cause.NO_HELLO
         )
 
     async def abandon(self) -> str:
         assert self.connection and self.process
-        cause = self._broken_cap or self.connection.offence
-        if not cause and self.connection.closed.is_set():
+        reason = self._broken_cap or self.connection.offence
+        if not reason and self.connection.closed.is_set():
             # The stream of a process that is dying ends a little before the process does.
-            cause = await self._await_exit(self.process)
+            reason = await self._await_exit(self.process)
         self.stop()
-        return cause or (
-            f"ended its stream, or broke it with a message over the cap of {MESSAGE_BYTES >> 20} MB"
-        )
+        return reason or _ENDED_STREAM
 
     def stop(self) -> None:
         if self.process is not None:
@@ -127,18 +138,16 @@ class LaunchedPlayer(Player):
             return message, ""
         self.process.read_output()
         log = str(self.process.tail)
-        evidence = message if self.connection else message + log
-        for signs, cap in (
-            (
-                ("MemoryError", "out of memory"),
-                f"memory is capped at {size_text(self.spec.memory)}",
-            ),
-            (("message larger than max",), f"messages are capped at {MESSAGE_BYTES >> 20} MB"),
-            (("No space left",), f"scratch space is capped at {size_text(SCRATCH_BYTES)}"),
-            (("Resource temporarily unavailable",), f"processes are capped at {MOST_PROCESSES}"),
-        ):
-            if any(sign in evidence for sign in signs):
-                return f"{message} ({cap})", log
+        said = message if self.connection else message + log
+        caps = {
+            Cause.MEMORY_CAP: f"memory is capped at {size_text(self.spec.memory)}",
+            Cause.MESSAGE_CAP: f"messages are capped at {MESSAGE_BYTES >> 20} MB",
+            Cause.SCRATCH_CAP: f"scratch space is capped at {size_text(SCRATCH_BYTES)}",
+            Cause.PROCESS_CAP: f"processes are capped at {MOST_PROCESSES}",
+        }
+        for cause, signs in _SIGNS_OF_CAPS.items():
+            if any(sign in said for sign in signs):
+                return Reason(f"{message} ({caps[cause]})", cause), log
         return message, log
 
     @staticmethod

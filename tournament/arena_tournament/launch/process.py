@@ -7,6 +7,7 @@ import subprocess
 from contextlib import suppress
 from time import monotonic
 
+from arena_server.causes import Cause, Reason
 from arena_tournament.launch import linux
 from arena_tournament.launch.caps import MOST_PROCESSES, MOST_THREADS
 from arena_tournament.launch.janitor import Janitor
@@ -64,25 +65,25 @@ class BotProcess:
         self._signal(signal.SIGCONT)
         return slept
 
-    def broken_cap(self, memory_cap: int) -> str | None:
+    def broken_cap(self, memory_cap: int) -> Reason | None:
         """Measures the whole family, and says which cap it is over."""
         self.stirred = self._paused_at is None
         family = self._find_family()
         if len(family) - self._sandboxed * _SANDBOX_PROCESSES > MOST_PROCESSES:
-            return f"went over the cap of {MOST_PROCESSES} processes"
+            return Reason(f"went over the cap of {MOST_PROCESSES} processes", Cause.PROCESS_CAP)
         threads, held, peaks = zip((0, 0, 0), *map(linux.usage_of, family), strict=True)
         if sum(threads) > MOST_THREADS:
-            return f"went over the cap of {MOST_THREADS} threads"
+            return Reason(f"went over the cap of {MOST_THREADS} threads", Cause.PROCESS_CAP)
         self.memory = sum(held)
         if self.memory > memory_cap:
             # Forked children share pages, which the quick measure counts once for each.
             self.memory = sum(map(linux.share_of_memory, family))
         self.peak_memory = max(self.peak_memory, self.memory, *peaks)
         if self.peak_memory > memory_cap:
-            return f"went over the memory cap of {size_text(memory_cap)}"
+            return Reason(f"went over the memory cap of {size_text(memory_cap)}", Cause.MEMORY_CAP)
         return None
 
-    def ending(self) -> str | None:
+    def ending(self) -> Reason | None:
         """How it ended, or None while it runs."""
         status = self._popen.poll()
         if status is None:
@@ -91,8 +92,10 @@ class BotProcess:
         self.kill()
         number = status - _SIGNAL_EXIT if self._sandboxed and status > _SIGNAL_EXIT else -status
         with suppress(ValueError):
-            return f"was ended by {signal.Signals(number).name}"
-        return f"exited with status {status}"
+            return Reason(f"was ended by {signal.Signals(number).name}", Cause.EXITED)
+        return Reason(
+            f"exited with status {status}", Cause.EXITED if status else Cause.EXITED_CLEANLY
+        )
 
     def kill(self) -> None:
         if not self._groups:

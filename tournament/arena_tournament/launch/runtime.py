@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from arena_bots.builtin import builtin_location, builtin_names
 from arena_games.registry import game_locations
+from arena_server.causes import Cause
 from arena_server.player import CannotStartError
+from arena_tournament.launch.installation import installation_of, parts_of
 
 _PYTHON_NAMES = ("python", "python3")
 _SDK_PACKAGES = ("arena_bots", "arena_games", "arena_proto")
-# Not the whole prefix, which may be ~/.cargo with its credentials, or the folder of the league.
-_PARTS_OF_AN_INSTALLATION = ("bin", "lib", "lib64", "libexec", "conf", "pyvenv.cfg")
 _DESCRIBE_PYTHON = "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')"
 _SHEBANG_BYTES = 256
 
@@ -48,14 +48,16 @@ def interpreter(granted: str | None) -> Interpreter:
                 [granted, "-I", "-c", _DESCRIBE_PYTHON], capture_output=True, text=True, check=True
             )
         except (OSError, subprocess.CalledProcessError) as error:
-            raise CannotStartError(f"its interpreter {granted} does not run: {error}") from error
+            raise CannotStartError(
+                f"its interpreter {granted} does not run: {error}", Cause.NOT_RUNNABLE
+            ) from error
         (executable, *prefixes), sites = described.stdout.splitlines(), []
-    readable = [part for prefix in prefixes for part in _parts_of(Path(prefix))]
+    readable = [part for prefix in prefixes for part in parts_of(Path(prefix))]
     # A virtual environment may reach its Python through links that lie outside both prefixes.
     link = Path(executable)
     while link.is_symlink():
         link = Path(os.path.normpath(link.parent / link.readlink()))
-        readable += _installation_of(link)
+        readable += installation_of(link)
     outside = [site for site in sites if not any(map(site.is_relative_to, prefixes))]
     return Interpreter(executable, (*readable, *outside), tuple(outside))
 
@@ -84,7 +86,7 @@ def find_runtime(command: tuple[str, ...], folder: Path, python: Interpreter) ->
     named = [program]
     if "/" not in program and shutil.which(program) is None:
         if not (folder / program).is_file():
-            raise CannotStartError(f"the interpreter or program {program!r} is not installed")
+            raise _not_installed(program)
         program = f"./{program}"
     if "/" in program:
         named += _check_executable(folder, program)
@@ -98,17 +100,24 @@ def find_runtime(command: tuple[str, ...], folder: Path, python: Interpreter) ->
         and word in (place, Path(word).name)
     ]
     readable = [
-        part for p in found for part in (*_installation_of(p), *_installation_of(p.resolve()))
+        part for p in found for part in (*installation_of(p), *installation_of(p.resolve()))
     ]
     search_path = tuple(dict.fromkeys(str(place.parent) for place in found))
     return Runtime((program, *arguments), tuple(readable), search_path)
+
+
+def _not_installed(program: str) -> CannotStartError:
+    return CannotStartError(
+        f"the interpreter or program {program!r} is not installed", Cause.PROGRAM_MISSING
+    )
 
 
 def _require_file(folder: Path, name: str) -> Path:
     if not os.path.isfile(folder / name):
         raise CannotStartError(
             f"{name} is not among its files. If it is not built, run `tournament build`; "
-            "otherwise check `command` and `include` in bot.yaml"
+            "otherwise check `command` and `include` in bot.yaml",
+            Cause.FILE_MISSING,
         )
     return folder / name
 
@@ -117,32 +126,26 @@ def _check_executable(folder: Path, program: str) -> list[str]:
     """Returns the interpreter that the file's #! line names, if any."""
     if not (os.path.normpath(folder / program) + "/").startswith(f"{folder}/"):
         if not os.path.isfile(folder / program):
-            raise CannotStartError(f"the interpreter or program {program!r} is not installed")
+            raise _not_installed(program)
         return []
     file = _require_file(folder, program)
     if not file.stat().st_mode & 0o111:
-        raise CannotStartError(f"{program} has no run bit: run `chmod +x {program}`")
+        raise CannotStartError(
+            f"{program} has no run bit: run `chmod +x {program}`", Cause.NOT_RUNNABLE
+        )
     with file.open("rb") as opened:
         first_line = opened.readline(_SHEBANG_BYTES)
     if not first_line.startswith(b"#!"):
         return []
     if first_line.endswith(b"\r\n"):
         raise CannotStartError(
-            f"the #! line of {program} ends in CRLF: save the file with Unix (LF) line endings"
+            f"the #! line of {program} ends in CRLF: save the file with Unix (LF) line endings",
+            Cause.NOT_RUNNABLE,
         )
     words = [word for word in first_line[2:].decode(errors="replace").split() if word[0] != "-"]
     name = words[1:2] if words and words[0].endswith("/env") else words[:1]
     if name and name[0] not in _PYTHON_NAMES and shutil.which(name[0]) is None:
-        raise CannotStartError(f"the interpreter {name[0]!r} in its #! line is not installed")
+        raise CannotStartError(
+            f"the interpreter {name[0]!r} in its #! line is not installed", Cause.PROGRAM_MISSING
+        )
     return name
-
-
-def _installation_of(program: Path) -> list[Path]:
-    prefix = program.parent.parent
-    if program.parent.name != "bin" or prefix == Path.home():
-        return [program]
-    return _parts_of(prefix)
-
-
-def _parts_of(prefix: Path) -> list[Path]:
-    return [prefix / part for part in _PARTS_OF_AN_INSTALLATION if (prefix / part).exists()]

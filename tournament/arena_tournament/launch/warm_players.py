@@ -59,6 +59,9 @@ class WarmPlayers:
 
     def take_output(self) -> dict[str, str]:
         """By bot, what it has written since the last call."""
+        for player in self._busy:
+            if player.process is not None:
+                player.process.read_output()
         return {name: text for name, output in self._outputs.items() if (text := output.take())}
 
     async def close(self, gently: bool) -> None:

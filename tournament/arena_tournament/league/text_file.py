@@ -1,20 +1,11 @@
 """A small text file, in whichever form of Unicode an editor saved it."""
 
-import codecs
 import os
-import re
 import stat
 from pathlib import Path
 
 from arena_tournament.model.errors import InputError
-
-# UTF-32 comes first, because its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+from arena_tournament.text.encoding import line_of, unicode_encoding, with_line_feeds
 
 
 def read_text(path: Path, shown: str, most_bytes: int) -> str:
@@ -35,21 +26,12 @@ def read_text(path: Path, shown: str, most_bytes: int) -> str:
         raise InputError(f"cannot read {shown}: {error.strerror}") from None
     if len(data) > most_bytes:
         raise InputError(f"{shown} is larger than the limit of {most_bytes // 1024:,} KB")
-    encoding = _encoding(data)
+    encoding = unicode_encoding(data)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+        line = line_of(error, data, encoding)
         raise InputError(
             f"{shown}:{line}: this line is not {encoding.upper()} text; save the file as UTF-8"
         ) from None
-    return re.sub(r"\r{1,2}\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if data[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-16-be" if data[:1] == b"\0" else "utf-8"
+    return with_line_feeds(text.lstrip("\ufeff").rstrip("\x1a"))

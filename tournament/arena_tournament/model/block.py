@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 from arena_tournament.model.bot import LaunchSpec
 from arena_tournament.model.conditions import Conditions
+from arena_tournament.model.table import NO_ROUND, Round, Table
 
 
 @dataclass(frozen=True)
 class Block:
+    """Consecutive matches of one table: the unit of dispatch and retry."""
+
     conditions: Conditions
     #: In the order of their names.
     bots: tuple[LaunchSpec, ...]
@@ -21,20 +24,22 @@ class Block:
     retry: bool = False
     #: After so many failed starts in a row, a bot loses its other matches without another try.
     starts: int = 3
+    round: Round = NO_ROUND
 
     @property
-    def table(self) -> tuple[str, ...]:
+    def table(self) -> Table:
         return tuple(bot.name for bot in self.bots)
 
 
 class PackedBlock(NamedTuple):
+    """A block's matches in the form that the store keeps."""
+
     matches: int
     #: For each match, its id and its deal's.
     ids: bytes
-    #: For each match, a SEAT for each seat.
+    #: For each match, a fixed-size row for each seat.
     seats: bytes
-    #: Compressed JSON: for each match, [moves, faults]. Moves are texts and not indices, so that
-    #: they stay readable whatever becomes of the rules.
+    #: For each match, its moves, faults, diagnoses and notes, compressed.
     moves: bytes
 
 

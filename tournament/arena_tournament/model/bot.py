@@ -4,21 +4,29 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from arena_server.clock import Clocks
-from arena_tournament.model.league import Grants
+from arena_tournament.model.league import Entry, Grants, Settings
 
 
 @dataclass(frozen=True)
 class BotVersion:
     """One version of a bot, with what the league granted it."""
 
-    name: str
+    #: The name that is shown.
+    name: str = field(compare=False)
     version: str
     #: Only the grants that were given.
     grants: dict[str, Any] = field(default_factory=dict)
+    #: What results and deals know the bot by, whatever it is called. Default: its name.
+    identity: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "identity", self.identity or self.name)
 
 
 @dataclass(frozen=True)
 class LaunchSpec:
+    """All that a host needs to know to run a bot on one board."""
+
     name: str
     game: str
     #: Empty for a remote bot.
@@ -41,5 +49,11 @@ class LaunchSpec:
 class Bot(NamedTuple):
     """A bot on one board."""
 
-    entrant: BotVersion
+    version: BotVersion
     spec: LaunchSpec
+
+
+def clocks_of(entry: Entry, settings: Settings) -> Clocks:
+    grants = entry.grants
+    time_bank = settings.time_bank if grants.time_bank is None else grants.time_bank
+    return Clocks(grants.move_time or settings.move_time, time_bank)

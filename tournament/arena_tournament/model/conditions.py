@@ -1,7 +1,5 @@
 """The conditions under which matches are played."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -9,6 +7,13 @@ from typing import Any
 from arena_games.game import AnyGame
 from arena_games.registry import game_class
 from arena_tournament.model.errors import ArenaError
+
+#: A name added here would outdate every stored match. A new field that makes results differ must
+#: join the identity only where it is not at its default.
+_IDENTIFYING = (
+    *("board", "game", "rules_version", "players", "options", "move_time", "time_bank", "memory"),
+    *("paired", "sandbox_required", "key_id"),
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,11 @@ class Conditions:
     sandbox_required: bool
     #: Tells one source of deals from another, and nothing about the key.
     key_id: str
+
+    @property
+    def identity(self) -> str:
+        """The text that stored matches are filed under, and that enters secret deals' keys."""
+        return json.dumps({name: getattr(self, name) for name in _IDENTIFYING}, sort_keys=True)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), sort_keys=True)

@@ -1,10 +1,15 @@
 """A finished match, as a host hands it over and as the store gives it back."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
-from arena_games.record import Record
+from arena_games.record import Fault, Record
+from arena_server.causes import Diagnosis
 from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.conditions import Conditions
+from arena_tournament.model.table import NO_ROUND, Round
+
+_NONE: Mapping[Any, Any] = {}
 
 
 class PlayedSeat(NamedTuple):
@@ -23,9 +28,18 @@ class PlayedMatch(NamedTuple):
     deal: str
     seats: tuple[PlayedSeat, ...]
     record: Record
+    #: By seat, for those that faulted.
+    diagnoses: Mapping[int, Diagnosis] = _NONE
+    #: By place in the record's moves, what the bot said of its move.
+    notes: Mapping[int, str] = _NONE
+
+    def fault_of(self, slot: int) -> Fault | None:
+        return next((f for f in self.record.faults if self.seats[f.seat].slot == slot), None)
 
 
 class StoredMatch(NamedTuple):
+    """A match as the store gives it back."""
+
     id: str
     deal: str
     conditions: Conditions
@@ -36,3 +50,9 @@ class StoredMatch(NamedTuple):
     sandboxed: bool
     #: Whether it counts for the leaderboard: its bots and conditions are the latest run's.
     current: bool
+    round: Round = NO_ROUND
+    #: When its block was stored, in ISO 8601. None if that was in format 1.
+    ended: str | None = None
+    #: As a played match has them. Faults that were stored in format 1 have no diagnosis.
+    diagnoses: Mapping[int, Diagnosis] = _NONE
+    notes: Mapping[int, str] = _NONE

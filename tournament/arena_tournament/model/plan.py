@@ -4,9 +4,17 @@ from __future__ import annotations
 
 import json
 from dataclasses import asdict, dataclass
+from enum import StrEnum
 
 from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.conditions import Conditions
+
+
+class PlanKind(StrEnum):
+    """The command whose results a folder holds."""
+
+    LEAGUE = "league"
+    COMPARISON = "comparison"
 
 
 @dataclass(frozen=True)
@@ -21,9 +29,10 @@ class BoardPlan:
     """A board as the latest run set it up."""
 
     conditions: Conditions
-    #: The bots that play, by name.
+    #: The versions that play, in the order of their names.
     entrants: tuple[BotVersion, ...]
     deals: int
+    #: A table counts once for each of its rounds.
     tables: int
     withdrawn: tuple[Withdrawal, ...] = ()
     anchor: tuple[str, float] | None = None
@@ -46,6 +55,7 @@ class Plan:
 
     name: str
     boards: tuple[BoardPlan, ...] = ()
+    kind: PlanKind = PlanKind.LEAGUE
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
@@ -56,7 +66,7 @@ class Plan:
         boards = (
             BoardPlan(
                 Conditions(**board["conditions"]),
-                tuple(BotVersion(**entrant) for entrant in board["entrants"]),
+                tuple(BotVersion(**version) for version in board["entrants"]),
                 board["deals"],
                 board["tables"],
                 tuple(Withdrawal(**withdrawal) for withdrawal in board["withdrawn"]),
@@ -66,4 +76,4 @@ class Plan:
             )
             for board in plan["boards"]
         )
-        return cls(plan["name"], tuple(boards))
+        return cls(plan["name"], tuple(boards), PlanKind(plan["kind"]))

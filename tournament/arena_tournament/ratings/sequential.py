@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from arena_tournament.model.errors import InputError
+from arena_tournament.model.errors import SettingError
 
 Model = Literal["logistic", "normalized"]
 Verdict = Literal["stronger", "not_stronger", "undecided"]
@@ -32,12 +32,14 @@ class Hypotheses:
     def __post_init__(self) -> None:
         most = _MOST_ELO[self.model]
         if not (abs(self.elo0) <= most and abs(self.elo1) <= most):
-            raise InputError(f"--elo0 and --elo1 must be within ±{most} in the {self.model} model")
+            raise SettingError(
+                f"{{elo0}} and {{elo1}} must be within ±{most} in the {self.model} model"
+            )
         if self.elo0 >= self.elo1:
-            raise InputError(f"--elo0 ({self.elo0:g}) must be below --elo1 ({self.elo1:g})")
-        for flag, rate in (("--alpha", self.alpha), ("--beta", self.beta)):
+            raise SettingError(f"{{elo0}} ({self.elo0:g}) must be below {{elo1}} ({self.elo1:g})")
+        for name, rate in (("alpha", self.alpha), ("beta", self.beta)):
             if not 0 < rate < 0.5:
-                raise InputError(f"{flag} is a rate above 0 and below 0.5, such as 0.05")
+                raise SettingError(f"{{{name}}} is a rate above 0 and below 0.5, such as 0.05")
 
     @property
     def bounds(self) -> tuple[float, float]:

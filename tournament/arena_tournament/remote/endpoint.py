@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from ipaddress import ip_address
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from arena_tournament.model.errors import ArenaError, InputError
+from arena_tournament.text.address import address_text, split_address
 from arena_tournament.text.terminal import notify
 
 _HOST_NAME = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")
@@ -19,7 +19,7 @@ class Address(NamedTuple):
     port: int
 
     def __str__(self) -> str:
-        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+        return address_text(self.host, self.port)
 
     @property
     def loopback(self) -> bool:
@@ -100,13 +100,8 @@ def is_ip(host: str) -> bool:
 
 
 def _address(text: str, flag: str, needs_port: bool = False) -> Address:
-    try:
-        parts = urlsplit(f"//{text}")
-        host, port = parts.hostname or "", parts.port
-        whole = parts.netloc == text and "@" not in text and (port is not None or not needs_port)
-        if whole and (is_ip(host) or _HOST_NAME.fullmatch(host)):
-            return Address(host, port or 0)
-    except ValueError:
-        pass
+    host, port = split_address(text) or ("", None)
+    if (is_ip(host) or _HOST_NAME.fullmatch(host)) and (port is not None or not needs_port):
+        return Address(host, port or 0)
     form = "HOST:PORT, such as 127.0.0.1:7050" if needs_port else "HOST or HOST:PORT"
     raise InputError(f"{flag} needs {form}, not {text!r}")

@@ -45,7 +45,7 @@ class Patience(NamedTuple):
         return cls(ping=longest + _PING_MARGIN)
 
     @property
-    def dead_line(self) -> float:
+    def longest_silence(self) -> float:
         """By when a connection that has gone silent is certain to have been dropped."""
         return 2 * (self.between_pings + self.ping)
 

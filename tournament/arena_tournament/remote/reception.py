@@ -1,15 +1,14 @@
 """Lets a league's remote bots in, and knows which of them are there."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from arena_server.tickets import Ticket, Tickets
 from arena_server.visitor import VisitingConnection
-from arena_tournament.hosting.bots import bot_of
+from arena_tournament.model.bot import clocks_of
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import League
 from arena_tournament.remote.endpoint import Endpoint
@@ -41,7 +40,7 @@ class RemoteOptions(NamedTuple):
 
 
 class Reception:
-    """The caller holds the lock of the results `folder`."""
+    """A league's port and tokens. The caller holds the lock of the results `folder`."""
 
     def __init__(
         self, league: League, folder: Path, options: RemoteOptions, patience: Patience | None = None
@@ -51,7 +50,7 @@ class Reception:
             entry.name: sorted({board.game for board in league.boards if entry.name in board.bots})
             for entry in entries
         }
-        clocks = [bot_of(entry, "", league.settings).spec.clocks for entry in entries]
+        clocks = [clocks_of(entry, league.settings) for entry in entries]
         self.invitations = Invitations(
             folder, list(self._games), options.new_tokens, options.tokens_out
         )
@@ -66,6 +65,8 @@ class Reception:
             if file
         ]
         self.tickets: dict[str, Ticket] = {}
+        #: Called when a bot may have become ready for a match.
+        self.on_ready: Callable[[], None] = lambda: None
         self._dismissed: set[str] = set()
 
     def invite(self) -> dict[str, str]:
@@ -73,7 +74,8 @@ class Reception:
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[None]:
-        tickets = Tickets(partial(VisitingConnection, patience=self.listener.patience.dead_line))
+        silence = self.listener.patience.longest_silence
+        tickets = Tickets(lambda hello: VisitingConnection(hello, silence, lambda: self.on_ready()))
         async with self.listener.open(tickets.admit):
             hashes = self.invite()
             for bot, games in self._games.items():
@@ -107,6 +109,7 @@ class Reception:
                 connection.close()
                 continue
             notify(f"{bot} has connected.")
+            self.on_ready()
             await connection.closed.wait()
             if bot not in self._dismissed:
                 notify(f"{bot} {connection.offence or 'has disconnected'}. Its tables wait.")

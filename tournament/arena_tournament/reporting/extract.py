@@ -11,7 +11,7 @@ from arena_tournament.league.spelling import quoted, repaired_name, suggestion
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.match import PlayedMatch, StoredMatch
 from arena_tournament.model.plan import BoardPlan, Plan
-from arena_tournament.model.table import Table
+from arena_tournament.model.table import TableInRound
 from arena_tournament.store.logs import log_path
 from arena_tournament.store.packing import pack
 from arena_tournament.store.reader import Results
@@ -23,7 +23,7 @@ WITHHELD = "(shown only to that bot's author)"
 
 def entered_name(results: Results, written: str) -> str:
     """The name of a bot on one of the boards, withdrawn or not."""
-    names = {entrant.name for board in results.plan.boards for entrant in board.entrants}
+    names = {version.name for board in results.plan.boards for version in board.entrants}
     names |= {withdrawal.bot for board in results.plan.boards for withdrawal in board.withdrawn}
     if (name := repaired_name(written)) not in names:
         hint = suggestion(name, sorted(names))
@@ -64,7 +64,9 @@ def extract_bot(results: Results, bot: str, folder: Path) -> int:
 
 def _write_store(results: Results, bot: str, folder: Path) -> int:
     tables = {
-        board.name: [table for table in results.current_tables(board.name) if bot in table]
+        board.name: [
+            key for key in results.current_tables_in_rounds(board.name) if bot in key.table
+        ]
         for board in results.plan.boards
     }
     boards = (_own_board(board, bot, tables[board.name]) for board in results.plan.boards)
@@ -73,23 +75,26 @@ def _write_store(results: Results, bot: str, folder: Path) -> int:
     with StoreWriter(folder, plan.name) as writer:
         table_ids = writer.set_plan(plan, tables)
 
-        def block_key(match: StoredMatch) -> tuple[int, bool, int]:
-            table = tuple(sorted(entrant.name for entrant in match.bots))
+        def block_key(match: StoredMatch) -> tuple[int, bool, str | None, int]:
+            by_slot = sorted(
+                zip(match.seats, match.bots, strict=True), key=lambda seat: seat[0].slot
+            )
+            table = TableInRound(tuple(version.name for _, version in by_slot), match.round)
             size = _DEALS_A_BLOCK * match.conditions.players
-            return table_ids[match.conditions.board][table], match.sandboxed, size
+            return table_ids[match.conditions.board][table], match.sandboxed, match.ended, size
 
-        for (table, sandboxed, size), matches in itertools.groupby(
+        for (table, sandboxed, ended, size), matches in itertools.groupby(
             results.matches(bot=bot), block_key
         ):
             while block := [_own_part(match, bot) for match in itertools.islice(matches, size)]:
-                writer.add_blocks([(table, written[table], sandboxed, pack(block))])
+                writer.add_blocks([(table, written[table], sandboxed, pack(block))], ended)
                 written[table] += len(block)
     return written.total()
 
 
-def _own_board(board: BoardPlan, bot: str, tables: list[Table]) -> BoardPlan | None:
-    met = {bot, *itertools.chain.from_iterable(tables)}
-    entrants = tuple(entrant for entrant in board.entrants if entrant.name in met)
+def _own_board(board: BoardPlan, bot: str, tables: list[TableInRound]) -> BoardPlan | None:
+    met = {bot, *(name for table, _ in tables for name in table)}
+    entrants = tuple(version for version in board.entrants if version.name in met)
     withdrawn = tuple(withdrawal for withdrawal in board.withdrawn if withdrawal.bot == bot)
     if not entrants and not withdrawn:
         return None
@@ -98,8 +103,16 @@ def _own_board(board: BoardPlan, bot: str, tables: list[Table]) -> BoardPlan | N
 
 
 def _own_part(match: StoredMatch, bot: str) -> PlayedMatch:
+    own = [version.name for version in match.bots].index(bot)
     faults = tuple(
-        fault if match.bots[fault.seat].name == bot else fault._replace(message=WITHHELD, log="")
+        fault if fault.seat == own else fault._replace(message=WITHHELD, log="")
         for fault in match.record.faults
     )
-    return PlayedMatch(match.id, match.deal, match.seats, match.record._replace(faults=faults))
+    return PlayedMatch(
+        match.id,
+        match.deal,
+        match.seats,
+        match.record._replace(faults=faults),
+        {seat: diagnosis for seat, diagnosis in match.diagnoses.items() if seat == own},
+        {move: note for move, note in match.notes.items() if match.record.moves[move][0] == own},
+    )

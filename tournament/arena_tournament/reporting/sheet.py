@@ -1,6 +1,5 @@
 """The rows of a CSV file, however a spreadsheet saved it."""
 
-import codecs
 import csv
 import io
 import re
@@ -10,15 +9,11 @@ from itertools import islice
 from pathlib import Path
 
 from arena_tournament.model.errors import InputError
+from arena_tournament.text.encoding import line_of, unicode_encoding, with_line_feeds
 from arena_tournament.text.terminal import notify
 
 _SEPARATORS = ",;\t|"
 _MOST_LINES_ABOVE_THE_HEADER = 100
-# UTF-32 comes first, because its little-endian mark begins with UTF-16's.
-_ENCODING_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a workbook or a zip archive; save its sheet as CSV",
     b"\xd0\xcf\x11\xe0": "a workbook; save its sheet as CSV",
@@ -112,13 +107,13 @@ class Sheet:
         return data
 
     def _decode(self, data: bytes, given: str | None) -> str:
-        encoding = given or _unicode_encoding(data)
+        encoding = given or unicode_encoding(data)
         try:
             text = data.decode(encoding)
         except LookupError:
             raise InputError(f"unknown encoding {given!r}") from None
         except UnicodeDecodeError as error:
-            line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+            line = line_of(error, data, encoding)
             if given or encoding != "utf-8" or not data[: error.start].isascii():
                 raise self.error(
                     line, f"this is not {encoding} text; name the encoding with --encoding"
@@ -130,15 +125,7 @@ class Sheet:
                 f"{self.name} is not UTF-8 (line {line}), so it was read as Windows-1252. If names "
                 "look wrong, name the encoding with --encoding."
             )
-        return re.sub(r"\r{1,2}\n|\r", "\n", text.replace("\ufeff", "").rstrip("\x1a\0"))
-
-
-def _unicode_encoding(data: bytes) -> str:
-    for marks, encoding in _ENCODING_MARKS:
-        if data.startswith(marks):
-            return encoding
-    even, odd = data[:400:2].count(0), data[1:400:2].count(0)
-    return "utf-16-le" if odd > even + 4 else "utf-16-be" if even > odd + 4 else "utf-8"
+        return with_line_feeds(text.replace("\ufeff", "").rstrip("\x1a\0"))
 
 
 def _heading(cell: str) -> str:

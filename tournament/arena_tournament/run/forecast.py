@@ -10,7 +10,8 @@ from arena_games.game import AnyGame
 from arena_games.match import Match
 from arena_tournament.cluster.placement import Placement
 from arena_tournament.model.league import League
-from arena_tournament.run.lineup import Lineup, line_up, private_paths
+from arena_tournament.run.lineup import Lineup, line_up
+from arena_tournament.run.private_paths import private_paths
 from arena_tournament.run.trials import TRIAL_MATCHES
 from arena_tournament.store.database import NoResultsError
 from arena_tournament.store.reader import Results
@@ -28,8 +29,8 @@ def forecast(league: League, folder: Path, placement: Placement) -> Iterator[str
             results = resources.enter_context(Results(folder))
         for lineup in lineups:
             if results is not None:
-                lineup.recall_trials(results)
-            lineup.schedule(results)
+                lineup.recall(results)
+            lineup.plan_league_tables(results)
     for lineup in lineups:
         planned, missing = lineup.plan.planned_matches, lineup.missing_matches
         yield (
@@ -59,7 +60,7 @@ def _worst_seconds(lineup: Lineup) -> float:
     trials = sum(TRIAL_MATCHES * a_match[bot.spec.name] for bot in lineup.untried)
     return trials + sum(
         sum(map(len, ranges)) * sum(map(a_match.__getitem__, table))
-        for table, ranges in lineup.missing.items()
+        for (table, _), ranges in lineup.missing.items()
     )
 
 

@@ -1,25 +1,30 @@
 """Plays what a league's results folder lacks: trials, then tables."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext, suppress
 from math import inf
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from arena_tournament.cluster.driver import Workers, play_blocks
+from arena_server.tasks import task_group
+from arena_tournament.cluster.driver import Driver
 from arena_tournament.cluster.placement import Placement, with_workers
-from arena_tournament.hosting.deals import key_of_seed, table_key
-from arena_tournament.hosting.host import HostSettings, why_unconfined
+from arena_tournament.cluster.workers import Workers
+from arena_tournament.hosting.deals import key_of_seed
+from arena_tournament.hosting.host import HostSettings
+from arena_tournament.launch.confinement import why_unconfined, worth_a_warning
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.league import League
 from arena_tournament.model.plan import Plan
-from arena_tournament.model.table import Table
+from arena_tournament.model.table import TableInRound
 from arena_tournament.run import trials
-from arena_tournament.run.lineup import hidden_folders, line_up, private_paths
+from arena_tournament.run.lineup import Lineup, line_up
+from arena_tournament.run.private_paths import hidden_folders, private_paths
 from arena_tournament.run.progress import LeagueProgress
-from arena_tournament.schedule.passes import Backlog, in_passes
+from arena_tournament.schedule.passes import Backlog, Passes
+from arena_tournament.schedule.scheduler import InOrder, Scheduler
 from arena_tournament.store.key import secret_key
 from arena_tournament.store.logs import append_log
 from arena_tournament.store.reader import Results
@@ -32,168 +37,175 @@ if TYPE_CHECKING:
 #: How long blocks that are under way may run past the time limit.
 _GRACE_SECONDS = 5.0
 
+#: Plans tables on the line-ups, at least as far as the first that lacks a match, and returns the
+#: scheduler of those without a remote bot. It may plan more tables later.
+MakeScheduler = Callable[[Mapping[str, Lineup], Results], Scheduler]
 
-def run_league(
+
+def league_passes(lineups: Mapping[str, Lineup], results: Results) -> Scheduler:
+    """Schedules the tables that the league file asks for, in passes."""
+    backlogs = {}
+    for name, lineup in lineups.items():
+        lineup.plan_league_tables(results)
+        board = lineup.board
+        missing = {key.table: ranges for key, ranges in lineup.missing_local.items()}
+        backlogs[name] = Backlog(board.players, board.deals, missing, lineup.thinking)
+    return Passes(backlogs, lambda name, table, numbers: lineups[name].block(table, numbers))
+
+
+def play_league(
     league: League,
     folder: Path,
     placement: Placement,
     time_limit: float | None = None,
     remote: "RemoteOptions | None" = None,
+    make_scheduler: MakeScheduler = league_passes,
 ) -> None:
-    """A league with remote bots needs `remote`. Others do not even import what that takes."""
+    """Plays what the folder lacks. A league with remote bots needs `remote`."""
     if placement.ray_address is None:
         why_unconfined(league.settings.sandbox)
     with StoreWriter(folder, league.name) as store:
         reception = None if remote is None else remote.reception(league, folder)
-        run = LeagueRun(league, store, time_limit, reception)
-        if not run.has_work():
-            if reception:
-                reception.invite()
-        elif run.needs_workers():
-            with_workers(
-                placement.for_entries(league.entries), run.settings, run.archives, run.play
-            )
-        else:
+        run = LeagueRun(league, store, time_limit, reception, make_scheduler)
+        if not run.needs_trials:
+            run.plan_tables()
+        if run.needs_workers:
+            placement = placement.for_entries(league.entries)
+            with_workers(placement, run.settings, run.archives, run.play)
+        elif run.needs_remote_bots:
             asyncio.run(run.play(None))
+        elif reception:
+            reception.invite()
 
 
 class LeagueRun:
+    """One run of a league: it joins the line-ups, the schedulers, the workers and the store."""
+
     def __init__(
         self,
         league: League,
         store: StoreWriter,
         time_limit: float | None,
         reception: "Reception | None" = None,
+        make_scheduler: MakeScheduler = league_passes,
     ) -> None:
         self._league, self._store, folder = league, store, store.folder
-        self._reception = reception
+        self._reception, self._make_scheduler = reception, make_scheduler
         self.settings = HostSettings(league.settings.sandbox, hidden_folders(league, folder))
         self._deadline = monotonic() + (time_limit or inf)
-        self._key = secret_key(folder) if league.seed is None else key_of_seed(league.seed)
+        key = secret_key(folder) if league.seed is None else key_of_seed(league.seed)
         self.archives = folder / "snapshots"
         private = private_paths(league, folder) + (reception.secret_files if reception else [])
-        lineups = line_up(league, self.archives, private)
+        lineups = line_up(league, self.archives, private, key)
         self._lineups = {lineup.board.name: lineup for lineup in lineups}
-        self._table_ids: dict[str, dict[Table, int]] = {}
-        self._told_of_sandbox = league.settings.sandbox == "none"
+        self._scheduler: Scheduler | None = None
+        self._table_ids: dict[str, dict[TableInRound, int]] = {}
+        self._told_of_sandbox = False
         with Results(folder) as results:
             for lineup in lineups:
-                lineup.recall_trials(results)
+                lineup.recall(results)
 
-    def has_work(self) -> bool:
-        if any(lineup.untried for lineup in self._lineups.values()):
-            return True
-        self._schedule()
-        return any(lineup.missing for lineup in self._lineups.values())
+    @property
+    def needs_trials(self) -> bool:
+        return any(lineup.untried for lineup in self._lineups.values())
 
+    @property
     def needs_workers(self) -> bool:
-        return any(lineup.untried or lineup.missing_local for lineup in self._lineups.values())
+        return self.needs_trials or any(lineup.missing_local for lineup in self._lineups.values())
+
+    @property
+    def needs_remote_bots(self) -> bool:
+        return any(lineup.missing_remote for lineup in self._lineups.values())
+
+    def plan_tables(self) -> Scheduler:
+        """Makes the scheduler, and stores its plan as the one that counts. Trials come first."""
+        with Results(self._store.folder) as results:
+            self._scheduler = self._make_scheduler(self._lineups, results)
+        for lineup in self._lineups.values():
+            if not lineup.tables:
+                notify(f"Too few bots are left on {lineup.board.name} to fill a table.")
+        self._store_plan()
+        return self._scheduler
 
     async def play(self, workers: Workers | None) -> None:
         async with self._reception.open() if self._reception else nullcontext():
-            await self._play_in_time(workers)
-
-    async def _play_in_time(self, workers: Workers | None) -> None:
-        left = self._deadline + _GRACE_SECONDS - monotonic()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(None if left == inf else left):
-                if workers is not None and not self._table_ids:
-                    await self._play_trials(workers)
-                    self._schedule()
-                await self._play_tables(workers)
-        if monotonic() > self._deadline:
-            notify("The time limit is reached.")
+            left = self._deadline + _GRACE_SECONDS - monotonic()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(None if left == inf else left):
+                    if workers is not None and self.needs_trials:
+                        await self._play_trials(workers)
+                    await self._play_tables(self._scheduler or self.plan_tables(), workers)
+            if monotonic() > self._deadline:
+                notify("The time limit is reached.")
 
     async def _play_trials(self, workers: Workers) -> None:
         def on_result(block: Block, result: BlockResult) -> None:
             lineup, name = self._lineups[block.conditions.board], block.bots[trials.SLOT].name
-            self._take_notes(result, f"[arena] trial on {lineup.board.name}, which is not stored\n")
+            self._keep_logs(result, f"[arena] trial on {lineup.board.name}, which is not stored\n")
             if withdrawal := trials.judge_trial(block, result):
                 notify(f"{name} is withdrawn from {lineup.board.name}: {withdrawal.reason}")
                 lineup.withdraw(withdrawal)
             else:
                 lineup.thinking[name] = result.thinking[trials.SLOT] / trials.TRIAL_MATCHES
-                entrant = lineup.bots[name].entrant
-                self._store.pass_trial(lineup.conditions, entrant, lineup.thinking[name])
+                version = lineup.bots[name].version
+                self._store.pass_trial(lineup.conditions, version, lineup.thinking[name])
 
-        blocks = [
-            trials.trial_block(self._key, lineup.conditions, bot)
-            for lineup in self._lineups.values()
-            for bot in lineup.untried
-        ]
+        lineups = self._lineups.values()
+        blocks = [trials.trial_block(lineup, bot) for lineup in lineups for bot in lineup.untried]
         notify(f"Trying each new bot in {trials.TRIAL_MATCHES} unrated matches.")
-        await play_blocks(workers, blocks, on_result)
+        await Driver(InOrder(blocks), workers, on_result).run()
 
-    def _schedule(self) -> None:
-        with Results(self._store.folder) as results:
-            for lineup in self._lineups.values():
-                lineup.schedule(results)
-                if not lineup.tables:
-                    notify(f"Too few bots are left on {lineup.board.name} to fill a table.")
-        plan = Plan(self._league.name, tuple(lineup.plan for lineup in self._lineups.values()))
-        tables = {name: lineup.tables for name, lineup in self._lineups.items()}
-        self._table_ids = self._store.set_plan(plan, tables)
+    async def _play_tables(self, scheduler: Scheduler, workers: Workers | None) -> None:
+        lineups = self._lineups.values()
 
-    async def _play_tables(self, workers: Workers | None) -> None:
-        lineups = self._lineups
-        backlogs = {
-            name: Backlog(
-                lineup.board.players, lineup.board.deals, lineup.missing_local, lineup.thinking
-            )
-            for name, lineup in lineups.items()
-        }
+        def missing() -> int:
+            return sum(lineup.missing_matches for lineup in lineups)
 
-        def blocks(workers: Workers) -> Iterator[Block]:
-            for board, table, numbers in in_passes(backlogs, workers.__len__):
-                if monotonic() > self._deadline:
-                    return
-                yield self._block(board, table, numbers)
+        def store_new_tables() -> None:
+            if any(len(one.tables) > len(self._table_ids[one.board.name]) for one in lineups):
+                self._store_plan()
+                progress.total = stored + missing()
 
         def on_result(block: Block, result: BlockResult) -> None:
-            self._keep(block, result)
-            matches = len(block.numbers)
-            backlogs[block.conditions.board].observe(
-                block.table, matches, result.seconds, result.thinking
-            )
-            progress.advance(matches, result.faults)
-
-        def on_remote_result(block: Block, result: BlockResult) -> None:
-            self._keep(block, result)
+            store_new_tables()
+            self._store.add_result(self._table_id(block), block, result)
+            self._keep_logs(result)
             progress.advance(len(block.numbers), result.faults)
 
         async def play_local() -> None:
             if workers is not None:
-                await play_blocks(workers, blocks(workers), on_result)
+                await Driver(scheduler, workers, on_result, self._deadline).run()
+                store_new_tables()
 
-        total = sum(lineup.plan.planned_matches for lineup in lineups.values())
-        missing = sum(lineup.missing_matches for lineup in lineups.values())
-        with LeagueProgress(total - missing, total) as progress:
+        stored = sum(lineup.plan.planned_matches for lineup in lineups) - missing()
+        with LeagueProgress(stored, stored + missing()) as progress:
             if self._reception is None:
                 await play_local()
                 return
+            # Imported here to keep TLS out of the leagues that have no use for it.
             from arena_tournament.run.remote_tables import RemoteTables
 
-            tables = RemoteTables(
-                self._reception, lineups, self._store, self._table_ids, self._key, on_remote_result
-            )
-            await tables.play_beside(play_local, self.settings, self.archives, self._deadline)
+            tables = RemoteTables(self._reception, self._lineups, self._next_fresh_deal)
+            async with task_group() as group:
+                others = group.create_task(play_local())
+                await tables.play(self.settings, self.archives, on_result, self._deadline, others)
 
-    def _block(self, board: str, table: Table, numbers: range) -> Block:
-        lineup = self._lineups[board]
-        entrants, specs = zip(*(lineup.bots[name] for name in table), strict=True)
-        key = table_key(self._key, lineup.conditions, entrants)
-        return Block(lineup.conditions, specs, key, numbers, self._league.settings.batch)
+    def _store_plan(self) -> None:
+        plan = Plan(self._league.name, tuple(lineup.plan for lineup in self._lineups.values()))
+        tables = {name: lineup.tables for name, lineup in self._lineups.items()}
+        self._table_ids = self._store.set_plan(plan, tables)
 
-    def _keep(self, block: Block, result: BlockResult) -> None:
-        table = self._table_ids[block.conditions.board][block.table]
-        self._store.add_blocks([(table, block.numbers.start, not result.unconfined, result.packed)])
-        self._take_notes(result)
+    def _table_id(self, block: Block) -> int:
+        return self._table_ids[block.conditions.board][TableInRound(block.table, block.round)]
 
-    def _take_notes(self, result: BlockResult, heading: str = "") -> None:
+    def _next_fresh_deal(self, block: Block) -> int:
+        return self._store.next_fresh_deal(self._table_id(block))
+
+    def _keep_logs(self, result: BlockResult, heading: str = "") -> None:
         for name, text in result.logs.items():
             if not name.startswith(trials.OPPONENT_PREFIX):
                 append_log(self._store.folder, name, heading + text)
-        if result.unconfined and not self._told_of_sandbox:
+        if worth_a_warning(result.unconfined) and not self._told_of_sandbox:
             self._told_of_sandbox = True
             notify(
                 f"warning: bots run WITHOUT the sandbox, because {result.unconfined}. They can "

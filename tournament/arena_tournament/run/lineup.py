@@ -6,13 +6,15 @@ from pathlib import Path
 
 from arena_tournament.building.commands import stale_build
 from arena_tournament.hosting.bots import bot_of, conditions_of
+from arena_tournament.hosting.deals import table_key
 from arena_tournament.launch.snapshot import SnapshotError, take_snapshot
+from arena_tournament.model.block import Block
 from arena_tournament.model.bot import Bot
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import Board, League
 from arena_tournament.model.plan import BoardPlan, Withdrawal
-from arena_tournament.model.table import Table
+from arena_tournament.model.table import NO_ROUND, Round, Table, TableInRound
 from arena_tournament.schedule.passes import missing_ranges
 from arena_tournament.schedule.tables import choose_tables
 from arena_tournament.store.reader import Results
@@ -21,22 +23,26 @@ from arena_tournament.text.terminal import notify
 
 @dataclass
 class Lineup:
+    """A board in a run. Its scheduler plans tables on it, and has it make their blocks."""
+
     board: Board
     conditions: Conditions
     #: By name, in order; without the withdrawn.
     bots: dict[str, Bot]
     withdrawn: list[Withdrawal]
+    batch: int
+    league_key: bytes = field(repr=False)
     #: For those that have passed their trial, the seconds that they think in a match.
     thinking: dict[str, float] = field(default_factory=dict)
-    tables: list[Table] = field(default_factory=list)
-    #: For each table that is not finished, the numbers of the matches to play.
-    missing: dict[Table, list[range]] = field(default_factory=dict)
+    #: For each table that is planned, the numbers of the matches that the store lacked.
+    tables: dict[TableInRound, list[range]] = field(default_factory=dict)
+    _played: dict[TableInRound, list[range]] = field(default_factory=dict, init=False)
 
     @property
     def plan(self) -> BoardPlan:
         return BoardPlan(
             self.conditions,
-            tuple(bot.entrant for bot in self.bots.values()),
+            tuple(bot.version for bot in self.bots.values()),
             self.board.deals,
             len(self.tables),
             tuple(sorted(self.withdrawn, key=lambda withdrawal: withdrawal.bot)),
@@ -54,42 +60,59 @@ class Lineup:
         ]
 
     @property
-    def missing_matches(self) -> int:
-        return sum(len(numbers) for ranges in self.missing.values() for numbers in ranges)
+    def missing(self) -> dict[TableInRound, list[range]]:
+        """The part of `tables` that has matches to play."""
+        return {key: ranges for key, ranges in self.tables.items() if ranges}
 
     @property
-    def missing_remote(self) -> dict[Table, list[range]]:
+    def missing_matches(self) -> int:
+        return sum(len(numbers) for ranges in self.tables.values() for numbers in ranges)
+
+    @property
+    def missing_remote(self) -> dict[TableInRound, list[range]]:
         """The part of `missing` that needs a remote bot."""
         remote = {name for name, bot in self.bots.items() if bot.spec.remote}
-        return {t: ranges for t, ranges in self.missing.items() if not remote.isdisjoint(t)}
+        return {key: ranges for key, ranges in self.missing.items() if remote & set(key.table)}
 
     @property
-    def missing_local(self) -> dict[Table, list[range]]:
+    def missing_local(self) -> dict[TableInRound, list[range]]:
         remote = self.missing_remote
-        return {table: ranges for table, ranges in self.missing.items() if table not in remote}
+        return {key: ranges for key, ranges in self.missing.items() if key not in remote}
 
     def withdraw(self, withdrawal: Withdrawal) -> None:
         del self.bots[withdrawal.bot]
         self.withdrawn.append(withdrawal)
 
-    def recall_trials(self, results: Results) -> None:
-        for entrant, seconds in results.passed_trials(self.conditions):
-            if entrant.name in self.bots and self.bots[entrant.name].entrant == entrant:
-                self.thinking[entrant.name] = seconds
+    def recall(self, results: Results) -> None:
+        """Reads which bots have passed their trial, and which matches are stored."""
+        by_identity = {bot.version.identity: bot.version for bot in self.bots.values()}
+        for version, seconds in results.passed_trials(self.conditions):
+            if (current := by_identity.get(version.identity)) and current == version:
+                self.thinking[current.name] = seconds
+        self._played = results.played_in_rounds(self.plan)
 
-    def schedule(self, results: Results | None) -> None:
-        """Chooses the tables, and leaves out what the results already hold."""
+    def plan_table(self, table: Table, round: Round = NO_ROUND) -> list[range]:
+        """Makes the table count, and returns the numbers of its matches that are not stored."""
+        key, wanted = TableInRound(table, round), self.board.deals * self.board.players
+        self.tables[key] = missing_ranges(self._played.get(key, ()), wanted)
+        return list(self.tables[key])
+
+    def plan_league_tables(self, results: Results | None) -> None:
+        """Plans the tables that the league file asks for."""
         board = replace(self.board, bots=tuple(self.bots))
         extends_earlier = results is not None and any(map(self._extends, results.plan.boards))
         kept = results.current_tables(board.name) if results and extends_earlier else []
-        self.tables = choose_tables(board, kept)
-        played = results.played(self.plan) if results else {}
-        wanted = board.deals * board.players
-        self.missing = {
-            table: ranges
-            for table in self.tables
-            if (ranges := missing_ranges(played.get(table, ()), wanted))
-        }
+        for table in choose_tables(board, kept):
+            self.plan_table(table)
+
+    def block(self, table: Table, numbers: range, round: Round = NO_ROUND) -> Block:
+        specs = tuple(self.bots[name].spec for name in table)
+        key = self.key_of(table, round)
+        return Block(self.conditions, specs, key, numbers, self.batch, round=round)
+
+    def key_of(self, table: Table, round: Round = NO_ROUND, label: str = "table") -> bytes:
+        versions = [self.bots[name].version for name in table]
+        return table_key(self.league_key, self.conditions, versions, label, round)
 
     def _extends(self, earlier: BoardPlan) -> bool:
         """Whether this board asks for as many tables as an earlier choice, of the same kind."""
@@ -101,7 +124,9 @@ class Lineup:
         )
 
 
-def line_up(league: League, archives: Path, private: Sequence[Path]) -> list[Lineup]:
+def line_up(
+    league: League, archives: Path, private: Sequence[Path], league_key: bytes = b""
+) -> list[Lineup]:
     """Takes every bot's snapshot into `archives`, leaving the `private` paths out of them."""
     seated = {name for board in league.boards for name in board.bots}
     entries = {entry.name: entry for entry in league.entries if entry.name in seated}
@@ -129,19 +154,8 @@ def line_up(league: League, archives: Path, private: Sequence[Path]) -> list[Lin
                 if name not in defects
             },
             [Withdrawal(name, defects[name]) for name in board.bots if name in defects],
+            league.settings.batch,
+            league_key,
         )
         for board in league.boards
     ]
-
-
-def private_paths(league: League, folder: Path) -> list[Path]:
-    """What no bot may be given: the league file, its results and those of other leagues."""
-    paths = [folder, *([folder.parent] if folder.parent.name == "results" else [])]
-    return [path.resolve() for path in (*paths, *filter(None, [league.path]))]
-
-
-def hidden_folders(league: League, folder: Path) -> tuple[Path, ...]:
-    """What no sandboxed bot may see: those, the league's folder and every bot's."""
-    folders = [path if path.is_dir() else path.parent for path in private_paths(league, folder)]
-    folders += [entry.program.folder.resolve() for entry in league.entries if entry.program]
-    return tuple(dict.fromkeys(folders))

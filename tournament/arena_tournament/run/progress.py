@@ -45,7 +45,9 @@ class LeagueProgress:
         now = monotonic()
         silence = min(max(_FIRST_LINE_AFTER, (now - self._started) / 4), _LONGEST_SILENCE)
         if not self._bar.disable:
-            self._bar.update(self._task, completed=self.done, description=self._status())
+            self._bar.update(
+                self._task, total=self.total, completed=self.done, description=self._status()
+            )
         elif now - self._last_line > silence and self.done < self.total:
             self._last_line = now
             notify(self._status())

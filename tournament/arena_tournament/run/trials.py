@@ -1,14 +1,17 @@
 """A bot's unrated matches against `random`, which show whether it works at all."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
+from arena_games.record import Fault
 from arena_tournament.hosting.bots import bot_of
-from arena_tournament.hosting.deals import table_key
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.bot import Bot
-from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.league import Entry, Settings
+from arena_tournament.model.match import PlayedMatch
 from arena_tournament.model.plan import Withdrawal
+from arena_tournament.run.lineup import Lineup
 from arena_tournament.store.packing import unpack
 
 TRIAL_MATCHES = 4
@@ -18,31 +21,45 @@ SLOT = 0
 OPPONENT_PREFIX = "\0"
 
 
-def trial_block(league_key: bytes, conditions: Conditions, bot: Bot) -> Block:
+class Breakdown(NamedTuple):
+    """The first fault of a bot that does not work at all."""
+
+    fault: Fault
+    started: bool
+
+
+def trial_block(lineup: Lineup, bot: Bot) -> Block:
+    conditions = lineup.conditions
     names = [f"{OPPONENT_PREFIX}{number}" for number in range(1, conditions.players)]
     entries = [Entry(name, builtin="random") for name in names]
     opponents = [bot_of(entry, conditions.game, Settings()).spec for entry in entries]
     return Block(
         replace(conditions, paired=False),
         (bot.spec, *opponents),
-        table_key(league_key, conditions, [bot.entrant], "trial"),
+        lineup.key_of((bot.spec.name,), label="trial"),
         range(TRIAL_MATCHES),
         batch=1,
         starts=1,
     )
 
 
-def judge_trial(block: Block, result: BlockResult) -> Withdrawal | None:
-    faults = [
-        fault
-        for match in unpack(result.packed)
-        for fault in match.record.faults
-        if match.seats[fault.seat].slot == SLOT
-    ]
-    if len(faults) < TRIAL_MATCHES:
+def find_breakdown(matches: Sequence[PlayedMatch], slot: int) -> Breakdown | None:
+    """Judges a bot by its first matches: it is broken if it never started, or faulted in all."""
+    faults = [(match, fault) for match in matches if (fault := match.fault_of(slot))]
+    if not faults:
         return None
-    first = faults[0]
-    reason = first.message
-    if not reason.startswith("could not start"):
-        reason = f"faulted in all {TRIAL_MATCHES} trial matches, first by {first.kind}: {reason}"
-    return Withdrawal(block.bots[SLOT].name, reason, first.log)
+    match, first = faults[0]
+    asked = any(seat.decisions for match in matches for seat in match.seats if seat.slot == slot)
+    if asked and len(faults) < TRIAL_MATCHES:
+        return None
+    return Breakdown(first, match.diagnoses[first.seat].started)
+
+
+def judge_trial(block: Block, result: BlockResult) -> Withdrawal | None:
+    breakdown = find_breakdown(list(unpack(result.packed)), SLOT)
+    if breakdown is None:
+        return None
+    fault, reason = breakdown.fault, breakdown.fault.message
+    if breakdown.started:
+        reason = f"faulted in all {TRIAL_MATCHES} trial matches, first by {fault.kind}: {reason}"
+    return Withdrawal(block.bots[SLOT].name, reason, fault.log)

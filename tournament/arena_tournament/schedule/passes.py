@@ -5,11 +5,13 @@ whenever the league stops. Blocks are sized by measured time.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from math import ceil
 from statistics import fmean
 
+from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.table import Table
+from arena_tournament.schedule.scheduler import NoBlock, Scheduler
 
 #: Long enough to fill batches and hide the cost of dispatch; short enough to lose without regret.
 BLOCK_SECONDS = 4.0
@@ -100,12 +102,30 @@ def in_passes(
             yield board, table, numbers
 
 
+class Passes(Scheduler):
+    """Schedules the boards' backlogs. `make_block` takes what `in_passes` yields."""
+
+    def __init__(
+        self, backlogs: Mapping[str, Backlog], make_block: Callable[[str, Table, range], Block]
+    ) -> None:
+        self._backlogs, self._workers = backlogs, 1
+        self._blocks = starmap(make_block, in_passes(backlogs, lambda: self._workers))
+
+    def next_block(self, workers: int) -> Block | NoBlock:
+        self._workers = workers
+        return next(self._blocks, NoBlock.FINISHED)
+
+    def take_result(self, block: Block, result: BlockResult) -> None:
+        backlog = self._backlogs[block.conditions.board]
+        backlog.observe(block.table, len(block.numbers), result.seconds, result.thinking)
+
+
 def _deals_in(seconds: float, seconds_a_deal: float) -> int:
     return max(1, min(_MOST_DEALS_A_BLOCK, int(seconds / max(seconds_a_deal, 1e-9))))
 
 
 def _playing_order(names: Sequence[str], players: int) -> Callable[[Table], tuple[int, ...]]:
-    """Groups of bots that fit the warm pool come together. Within them, tables of the same spacing
+    """Groups of bots that can all stay warm come together. Within them, tables of the same spacing
     come together, which takes the bots in turn and keeps even part of a pass balanced."""
     place_of = {name: place for place, name in enumerate(names)}
     group_size = max(1, _WARM_PROCESSES // players**2)

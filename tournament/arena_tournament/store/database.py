@@ -1,45 +1,20 @@
-"""The SQLite file: its schema, its format version, and how it is opened."""
+"""Opens the SQLite file, whatever its format and however its last writer ended."""
 
+import os
 import sqlite3
 import struct
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from arena_tournament.model.errors import ArenaError, InputError
 from arena_tournament.model.folder import RESULTS_FILE
+from arena_tournament.store import format_1
+from arena_tournament.store.lock import is_running
+from arena_tournament.store.schema import APPLICATION_ID, FORMAT, TABLES
 
-FORMAT = 1
-_APPLICATION_ID = int.from_bytes(b"TTAr")
-
-# A table's matches are numbered deal * players + rotation, and a block holds a range of them.
-_SCHEMA = f"""
-BEGIN;
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
-CREATE TABLE plan (json TEXT NOT NULL);
-CREATE TABLE conditions (id INTEGER PRIMARY KEY, json TEXT NOT NULL UNIQUE);
-CREATE TABLE entrants (
-    id INTEGER PRIMARY KEY, name TEXT NOT NULL, version TEXT NOT NULL, grants TEXT NOT NULL,
-    entered TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
-    UNIQUE (name, version, grants));
-CREATE TABLE passed_trials (
-    conditions INTEGER NOT NULL, entrant INTEGER NOT NULL, seconds_a_match REAL NOT NULL,
-    PRIMARY KEY (conditions, entrant));
-CREATE TABLE tables (
-    id INTEGER PRIMARY KEY, conditions INTEGER NOT NULL,
-    entrants TEXT NOT NULL, -- ids with commas between, in the order of the bots' names
-    wanted INTEGER NOT NULL, -- how many of its matches the latest run counts; 0 if it is outdated
-    draws INTEGER NOT NULL DEFAULT 0, -- deals drawn so far for a table with a remote bot
-    UNIQUE (conditions, entrants));
-CREATE TABLE blocks (
-    id INTEGER PRIMARY KEY, "table" INTEGER NOT NULL, first INTEGER NOT NULL,
-    matches INTEGER NOT NULL, sandboxed INTEGER NOT NULL, ids BLOB NOT NULL, seats BLOB NOT NULL,
-    UNIQUE ("table", first));
-CREATE TABLE moves (block INTEGER PRIMARY KEY, moves BLOB NOT NULL);
-COMMIT;
-"""
+_PATIENCE = 30
 
 
 class NoResultsError(InputError):
@@ -71,41 +46,70 @@ def explained(folder: Path) -> Iterator[None]:
 
 
 def open_for_reading(folder: Path) -> sqlite3.Connection:
+    """Opens one consistent state of the store, in the terms of the current format."""
     file = folder / RESULTS_FILE
     if not file.is_file():
         problem = "holds no results" if folder.is_dir() else "is not a folder of results"
         raise NoResultsError(f"{folder} {problem}; `tournament run` makes them")
+    # A killed run leaves its log and the log's index, which an ordinary reader would rewrite.
+    abandoned = all(Path(f"{file}-{part}").exists() for part in ("wal", "shm"))
+    abandoned = abandoned and not is_running(folder)
     with explained(folder):
-        connection = sqlite3.connect(
-            f"{file.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None, timeout=30
-        )
         try:
-            _check_format(connection, file)
-        except BaseException:
-            connection.close()
-            raise
+            return _begin_reading(file, "&readonly_shm=1" if abandoned else "")
+        except sqlite3.OperationalError as error:
+            name = getattr(error, "sqlite_errorname", "")
+            if not name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
+                raise
+        if not os.access(folder, os.W_OK):
+            # No index can be made for the log here, so it is kept in memory, which needs no lock.
+            return _begin_reading(file, "&vfs=unix-none", "PRAGMA locking_mode = EXCLUSIVE")
+        if name == "SQLITE_READONLY_ROLLBACK":
+            # A writer was killed in a change of journal mode, which only a writer can take back.
+            with closing(sqlite3.connect(file, timeout=_PATIENCE)) as connection:
+                connection.execute("PRAGMA user_version")
+        return _begin_reading(file, "")
+
+
+def _begin_reading(file: Path, options: str, setting: str = "") -> sqlite3.Connection:
+    address = f"{file.resolve().as_uri()}?mode=ro{options}"
+    connection = sqlite3.connect(address, uri=True, isolation_level=None, timeout=_PATIENCE)
+    try:
+        connection.execute(setting)
+        connection.execute("PRAGMA temp_store = MEMORY")
+        # Before the format is read, or a writer could migrate the file in between.
+        connection.execute("BEGIN")
+        if _format_of(connection, file) == 1:
+            format_1.show_as_current(connection)
+    except BaseException:
+        connection.close()
+        raise
     return connection
 
 
 def open_for_writing(folder: Path) -> sqlite3.Connection:
-    """Creates the file, or checks all of it through a read-only connection first."""
+    """Creates the file; or checks all of it through a read-only connection, and migrates it."""
     file = folder / RESULTS_FILE
-    with explained(folder):
+    with explained(folder), ExitStack() as on_failure:
         if file.exists():
-            reader = open_for_reading(folder)
-            try:
-                verdict = reader.execute("PRAGMA quick_check(1)").fetchone()[0]
-            finally:
-                reader.close()
+            with closing(open_for_reading(folder)) as reader:
+                verdict = reader.execute("PRAGMA main.quick_check(1)").fetchone()[0]
             if verdict != "ok":
                 raise sqlite3.DatabaseError(verdict.splitlines()[-1])
         else:
             _create(file)
-        connection = sqlite3.connect(file, isolation_level=None, timeout=30)
+        connection = sqlite3.connect(file, isolation_level=None, timeout=_PATIENCE)
+        on_failure.callback(connection.close)
         # The log lets readers in during a run. NORMAL may lose the last blocks in a power cut, but
         # never damages the file, and lost blocks are played again.
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = NORMAL")
+        connection.execute("PRAGMA temp_store = MEMORY")
+        if _format_of(connection, file) == 1:
+            with connection:
+                connection.execute("BEGIN IMMEDIATE")
+                format_1.migrate(connection)
+        on_failure.pop_all()
     return connection
 
 
@@ -113,21 +117,20 @@ def _create(file: Path) -> None:
     # Made aside and renamed, so that a kill never leaves a file without its schema.
     draft = file.with_suffix(".new")
     draft.unlink(missing_ok=True)
-    connection = sqlite3.connect(draft, isolation_level=None)
-    try:
+    marks = f"PRAGMA application_id = {APPLICATION_ID}", f"PRAGMA user_version = {FORMAT}"
+    with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
         connection.execute("PRAGMA journal_mode = MEMORY")
-        connection.executescript(_SCHEMA)
-    finally:
-        connection.close()
+        connection.executescript(";".join(("BEGIN", *marks, *TABLES.values(), "COMMIT")))
     draft.rename(file)
 
 
-def _check_format(connection: sqlite3.Connection, file: Path) -> None:
-    if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+def _format_of(connection: sqlite3.Connection, file: Path) -> int:
+    if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise DamagedStoreError(f"{file} is damaged, or is not a league's; it was left as it is")
-    found = connection.execute("PRAGMA user_version").fetchone()[0]
+    found: int = connection.execute("PRAGMA user_version").fetchone()[0]
     if found > FORMAT:
         raise ArenaError(
             f"{file} has format {found}, and this version reads up to format {FORMAT}: "
             "upgrade tabletop-arena to open it"
         )
+    return found

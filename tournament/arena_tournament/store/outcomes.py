@@ -6,6 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from arena_games.record import FaultKind
+from arena_tournament.store.packing import FAULT_KINDS, NO_SCORE
+
 #: The layout of `packing.SEAT`.
 _SEAT = np.dtype(
     [
@@ -32,15 +35,33 @@ class Outcomes:
     #: Places in `names`.
     bot: NDArray[np.int32]
     rank: NDArray[np.uint8]
-    #: 0, or 1 + the place in `packing.FAULT_KINDS`.
+    #: 0 without a fault. `fault_at` reads it.
     fault: NDArray[np.uint8]
-    #: `packing.NO_SCORE` if a fault cut the match short.
+    #: `score_at` reads it, since a match that was cut short has none.
     score: NDArray[np.int32]
     decisions: NDArray[np.uint32]
     seconds: NDArray[np.float32]
 
     def __len__(self) -> int:
         return len(self.match)
+
+    def fault_at(self, row: int, seat: int) -> FaultKind | None:
+        code = int(self.fault[row, seat])
+        return FAULT_KINDS[code - 1] if code else None
+
+    def score_at(self, row: int, seat: int) -> int | None:
+        score = int(self.score[row, seat])
+        return None if score == NO_SCORE else score
+
+    def faulted(self, seat: int, kind: FaultKind | None = None) -> NDArray[np.bool_]:
+        """Says for each match whether the seat had a fault: of this kind, or of any."""
+        codes = self.fault[:, seat]
+        return np.asarray(codes > 0 if kind is None else codes == 1 + FAULT_KINDS.index(kind))
+
+    def count_faults(self, rows: NDArray[np.intp], seats: NDArray[np.intp]) -> dict[FaultKind, int]:
+        """Counts the faults of one seat in each of the rows, by kind."""
+        counts = np.bincount(self.fault[rows, seats], minlength=len(FAULT_KINDS) + 1)[1:].tolist()
+        return {kind: count for kind, count in zip(FAULT_KINDS, counts, strict=True) if count}
 
 
 def join_blocks(

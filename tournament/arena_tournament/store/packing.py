@@ -3,9 +3,11 @@
 import json
 import struct
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from arena_games.record import Fault, FaultKind, Record
+from arena_server.causes import Cause, Diagnosis
 from arena_tournament.model.block import PackedBlock
 from arena_tournament.model.match import PlayedMatch, PlayedSeat
 
@@ -26,8 +28,7 @@ def pack(matches: Sequence[PlayedMatch]) -> PackedBlock:
             fault = faults.get(place, 0)
             seats += SEAT.pack(slot, record.ranks[place], fault, score, decisions, seconds, seed)
     ids = bytes.fromhex("".join(match.id + match.deal for match in matches))
-    details = [(match.record.moves, match.record.faults) for match in matches]
-    text = json.dumps(details, separators=(",", ":"), check_circular=False)
+    text = json.dumps(list(map(_details, matches)), separators=(",", ":"), check_circular=False)
     return PackedBlock(len(matches), ids, bytes(seats), zlib.compress(text.encode(), 3))
 
 
@@ -38,7 +39,7 @@ def unpack(block: PackedBlock, only: int | None = None) -> Iterator[PlayedMatch]
     for place in range(block.matches) if only is None else (only,):
         ids = block.ids[place * 2 * ID_BYTES :][: 2 * ID_BYTES]
         rows = list(SEAT.iter_unpack(block.seats[place * match_bytes :][:match_bytes]))
-        moves, faults = details[place]
+        moves, faults, *more = details[place]
         record = Record(
             [(seat, text) for seat, text in moves],
             tuple(row[1] for row in rows),
@@ -46,4 +47,21 @@ def unpack(block: PackedBlock, only: int | None = None) -> Iterator[PlayedMatch]
             tuple(Fault(seat, FaultKind(kind), *rest) for seat, kind, *rest in faults),
         )
         seats = tuple(PlayedSeat(row[0], *row[4:]) for row in rows)
-        yield PlayedMatch(ids[:ID_BYTES].hex(), ids[ID_BYTES:].hex(), seats, record)
+        yield PlayedMatch(ids[:ID_BYTES].hex(), ids[ID_BYTES:].hex(), seats, record, *_more(*more))
+
+
+def _details(match: PlayedMatch) -> tuple[object, ...]:
+    """Lists what goes into the JSON. Moves are texts, to stay readable if the rules change."""
+    moves_and_faults = match.record.moves, match.record.faults
+    if match.diagnoses or match.notes:
+        return *moves_and_faults, dict(match.diagnoses), dict(match.notes)
+    return moves_and_faults
+
+
+def _more(
+    diagnoses: Mapping[str, Any] = {}, notes: Mapping[str, str] = {}
+) -> tuple[dict[int, Diagnosis], dict[int, str]]:
+    return (
+        {int(seat): Diagnosis(Cause(cause), *rest) for seat, (cause, *rest) in diagnoses.items()},
+        {int(move): note for move, note in notes.items()},
+    )

@@ -15,6 +15,7 @@ from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.match import StoredMatch
 from arena_tournament.model.plan import BoardPlan, Plan
+from arena_tournament.model.table import NO_ROUND, Round, Table, TableInRound
 from arena_tournament.store.database import NoResultsError, explained, open_for_reading
 from arena_tournament.store.lock import is_running
 from arena_tournament.store.packing import ID_BYTES, SEAT, unpack
@@ -23,10 +24,11 @@ if TYPE_CHECKING:
     from arena_tournament.store.outcomes import Outcomes
 
 _BLOCKS = 'blocks JOIN tables ON tables.id = blocks."table"'
+_VERSIONS = "versions JOIN bots ON bots.id = versions.bot"
 _COUNTED = "max(0, min(matches, wanted - first))"
 _WHOLE_BLOCKS = (
-    "SELECT conditions, entrants, wanted - first, sandboxed, matches, ids, seats, moves "
-    f"FROM {_BLOCKS} LEFT JOIN moves ON moves.block = blocks.id"
+    "SELECT conditions, versions, series, round, wanted - first, sandboxed, ended, "
+    f"matches, ids, seats, moves FROM {_BLOCKS} LEFT JOIN moves ON moves.block = blocks.id"
 )
 _SHORTEST_ID = 4
 
@@ -53,7 +55,6 @@ class Results:
         self._database = open_for_reading(folder)
         try:
             with explained(folder):
-                self._database.execute("BEGIN")
                 row = self._database.execute("SELECT json FROM plan").fetchone()
                 if row is None:
                     raise NoResultsError(f"{folder} holds no results yet")
@@ -106,22 +107,21 @@ class Results:
         # Imported here to keep numpy out of the commands that have no use for it.
         from arena_tournament.store.outcomes import join_blocks
 
-        names = [entrant.name for entrant in board.entrants]
-        place_of = {name: place for place, name in enumerate(names)}
-        places = {str(key): place_of.get(bot.name, -1) for key, bot in self._entrants.items()}
+        names = [version.name for version in board.entrants]
+        places = self._places_on(board)
         players = board.conditions.players
         ids, seats = bytearray(), bytearray()
         table_bots: list[int] = []
         counts = []
         with explained(self.folder):
-            for entrants, count, block_ids, block_seats in self._rows(
-                f"SELECT entrants, {_COUNTED}, ids, seats FROM blocks CROSS JOIN tables "
+            for versions, count, block_ids, block_seats in self._rows(
+                f"SELECT versions, {_COUNTED}, ids, seats FROM blocks CROSS JOIN tables "
                 'ON tables.id = blocks."table" WHERE conditions = ? AND first < wanted',
                 self._conditions_id(board.conditions),
             ):
                 ids += block_ids[: count * 2 * ID_BYTES]
                 seats += block_seats[: count * players * SEAT.size]
-                table_bots.extend(map(places.__getitem__, entrants.split(",")))
+                table_bots.extend(map(places.__getitem__, versions.split(",")))
                 counts.append(count)
             return join_blocks(names, players, ids, seats, table_bots, counts)
 
@@ -129,15 +129,20 @@ class Results:
         """The matches that count, or all; in an order that does not depend on when they ended."""
         board_order = {board.name: place for place, board in enumerate(self.plan.boards)}
         tables = sorted(
-            (board_order.get(self._conditions[conditions].board, len(board_order)), names, table)
-            for table, conditions, entrants, wanted in self._rows(
-                "SELECT id, conditions, entrants, wanted FROM tables"
+            (
+                board_order.get(self._conditions[conditions].board, len(board_order)),
+                round,
+                names,
+                key,
+            )
+            for key, conditions, versions, wanted, *round in self._rows(
+                "SELECT id, conditions, versions, wanted, series, round FROM tables"
             )
             if wanted or outdated
-            for names in [[entrant.name for entrant in self._table(entrants)]]
+            for names in [self._names(versions)]
             if bot is None or bot in names
         )
-        for _, _, table in tables:
+        for *_, table in tables:
             for row in self._rows(f"{_WHOLE_BLOCKS} WHERE tables.id = ? ORDER BY first", table):
                 yield from (match for match in self._unpack(row) if match.current or outdated)
 
@@ -173,47 +178,62 @@ class Results:
         return max(versions, key=lambda match: match.current)
 
     def versions(self, bot: str) -> list[StoredVersion]:
-        """Every version of a bot that has entered, oldest first."""
-        current = [entrant for board in self.plan.boards for entrant in board.entrants]
-        versions = []
-        for key, entered in self._rows("SELECT id, entered FROM entrants WHERE name = ?", bot):
+        """Lists every version of a bot that has entered, oldest first."""
+        current = [version for board in self.plan.boards for version in board.entrants]
+        found = []
+        for key, entered in self._rows(
+            f"SELECT versions.id, entered FROM {_VERSIONS} WHERE name = ? ORDER BY versions.id", bot
+        ):
             ((matches,),) = self._rows(
                 'SELECT coalesce(sum(matches), 0) FROM blocks WHERE "table" IN '
-                "(SELECT id FROM tables WHERE instr(',' || entrants || ',', ?))",
+                "(SELECT id FROM tables WHERE instr(',' || versions || ',', ?))",
                 f",{key},",
             )
-            entrant = self._entrants[key]
-            versions.append((key, StoredVersion(entrant, entered, matches, entrant in current)))
-        return [version for _, version in sorted(versions)]
+            version = self._versions[key]
+            found.append(StoredVersion(version, entered, matches, version in current))
+        return found
 
-    def played(self, board: BoardPlan) -> dict[tuple[str, ...], list[range]]:
-        """By table, the numbers of the matches stored for these conditions and versions."""
-        usable = {str(key) for key, bot in self._entrants.items() if bot in board.entrants}
+    def played_in_rounds(self, board: BoardPlan) -> dict[TableInRound, list[range]]:
+        """Gives the numbers of the matches stored for these conditions and versions, by table."""
+        names = {key: board.entrants[place].name for key, place in self._places_on(board).items()}
         ranges = defaultdict(list)
-        for entrants, first, matches in self._rows(
-            f"SELECT entrants, first, matches FROM {_BLOCKS} WHERE conditions = ? ORDER BY first",
+        for versions, first, matches, *round in self._rows(
+            f"SELECT versions, first, matches, series, round FROM {_BLOCKS} "
+            "WHERE conditions = ? ORDER BY first",
             self._conditions_id(board.conditions),
         ):
-            if usable.issuperset(entrants.split(",")):
-                table = tuple(entrant.name for entrant in self._table(entrants))
-                ranges[table].append(range(first, first + matches))
-        return ranges
+            if all(key in names for key in versions.split(",")):
+                table = tuple(names[key] for key in versions.split(","))
+                ranges[TableInRound(table, Round(*round))].append(range(first, first + matches))
+        return dict(ranges)
 
-    def current_tables(self, board_name: str) -> list[tuple[str, ...]]:
-        """The tables that the latest run chose for a board."""
+    def played(self, board: BoardPlan) -> dict[Table, list[range]]:
+        """Gives the part of `played_in_rounds` that is outside any round."""
+        played = self.played_in_rounds(board).items()
+        return defaultdict(
+            list, {key.table: ranges for key, ranges in played if key.round == NO_ROUND}
+        )
+
+    def current_tables_in_rounds(self, board_name: str) -> list[TableInRound]:
+        """Lists the tables that the latest run chose for a board."""
         return [
-            tuple(entrant.name for entrant in self._table(entrants))
-            for conditions, entrants in self._rows(
-                "SELECT conditions, entrants FROM tables WHERE wanted ORDER BY id"
+            TableInRound(self._names(versions), Round(*round))
+            for conditions, versions, *round in self._rows(
+                "SELECT conditions, versions, series, round FROM tables WHERE wanted ORDER BY id"
             )
             if self._conditions[conditions].board == board_name
         ]
 
+    def current_tables(self, board_name: str) -> list[Table]:
+        """Lists the part of `current_tables_in_rounds` that is outside any round."""
+        chosen = self.current_tables_in_rounds(board_name)
+        return [table for table, round in chosen if round == NO_ROUND]
+
     def passed_trials(self, conditions: Conditions) -> list[tuple[BotVersion, float]]:
-        """The bots that passed their trial, and the seconds that each thought in a match."""
-        query = "SELECT entrant, seconds_a_match FROM passed_trials WHERE conditions = ?"
+        """Lists the versions that passed their trial, and the seconds that each thought a match."""
+        query = "SELECT version, seconds_a_match FROM passed_trials WHERE conditions = ?"
         rows = self._rows(query, self._conditions_id(conditions))
-        return [(self._entrants[entrant], seconds) for entrant, seconds in rows]
+        return [(self._versions[version], seconds) for version, seconds in rows]
 
     def _rows(self, query: str, *parameters: object) -> Iterator[Any]:
         with explained(self.folder):
@@ -226,22 +246,40 @@ class Results:
             return {key: Conditions(**json.loads(text)) for key, text in rows}
 
     @cached_property
-    def _entrants(self) -> dict[int, BotVersion]:
+    def _versions(self) -> dict[int, BotVersion]:
         with explained(self.folder):
-            rows = self._rows("SELECT id, name, version, grants FROM entrants")
-            return {row[0]: BotVersion(row[1], row[2], json.loads(row[3])) for row in rows}
+            rows = self._rows(
+                f"SELECT versions.id, name, version, grants, identity FROM {_VERSIONS}"
+            )
+            return {
+                key: BotVersion(name, version, json.loads(grants), identity)
+                for key, name, version, grants, identity in rows
+            }
 
     def _conditions_id(self, wanted: Conditions) -> int | None:
-        text = wanted.to_json()
-        return next((key for key, c in self._conditions.items() if c.to_json() == text), None)
+        rows = list(self._rows("SELECT id FROM conditions WHERE identity = ?", wanted.identity))
+        return rows[0][0] if rows else None
 
-    def _table(self, entrants: str) -> list[BotVersion]:
-        return [self._entrants[int(key)] for key in entrants.split(",")]
+    def _places_on(self, board: BoardPlan) -> dict[str, int]:
+        """Maps the ids of the board's versions, as a table lists them, to their places on it."""
+        places = {version.identity: place for place, version in enumerate(board.entrants)}
+        return {
+            str(key): place
+            for key, version in self._versions.items()
+            if (place := places.get(version.identity)) is not None
+            and board.entrants[place] == version
+        }
+
+    def _table(self, versions: str) -> list[BotVersion]:
+        return [self._versions[int(key)] for key in versions.split(",")]
+
+    def _names(self, versions: str) -> Table:
+        return tuple(version.name for version in self._table(versions))
 
     def _unpack(self, row: Any, only: int | None = None) -> list[StoredMatch]:
-        conditions, entrants, counted, sandboxed, *block = row
+        conditions, versions, series, round, counted, sandboxed, ended, *block = row
         with explained(self.folder):
-            table = self._table(entrants)
+            table = self._table(versions)
             return [
                 StoredMatch(
                     match.id,
@@ -252,6 +290,10 @@ class Results:
                     match.record,
                     bool(sandboxed),
                     place < counted,
+                    Round(series, round),
+                    ended,
+                    match.diagnoses,
+                    match.notes,
                 )
                 for place, match in enumerate(unpack(PackedBlock(*block), only), only or 0)
             ]

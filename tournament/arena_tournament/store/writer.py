@@ -5,22 +5,26 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
-from arena_tournament.model.block import PackedBlock
+from arena_tournament.model.block import Block, BlockResult, PackedBlock
 from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.errors import InputError
-from arena_tournament.model.plan import Plan
-from arena_tournament.model.table import Table
+from arena_tournament.model.plan import Plan, PlanKind
+from arena_tournament.model.table import NO_ROUND, Table, TableInRound
 from arena_tournament.store.database import explained, open_for_writing
 from arena_tournament.store.lock import lock_for_run
+from arena_tournament.store.schema import ISO_TIME
+
+#: A bare table is in no round.
+AnyTable = TypeVar("AnyTable", Table, TableInRound)
 
 
 class StoreWriter:
-    """Creates the folder if need be, and holds its lock until closed."""
+    """A folder's writer. It creates or migrates the store, and holds the lock until closed."""
 
-    def __init__(self, folder: Path, league_name: str) -> None:
+    def __init__(self, folder: Path, league_name: str, kind: PlanKind = PlanKind.LEAGUE) -> None:
         self.folder = folder
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -31,7 +35,8 @@ class StoreWriter:
             self._database = open_for_writing(folder)
             with self._transaction() as database:
                 if not database.execute("SELECT 1 FROM plan").fetchone():
-                    database.execute("INSERT INTO plan VALUES (?)", (Plan(league_name).to_json(),))
+                    plan = Plan(league_name, kind=kind)
+                    database.execute("INSERT INTO plan VALUES (?)", (plan.to_json(),))
         except BaseException:
             self._lock.close()
             raise
@@ -52,52 +57,57 @@ class StoreWriter:
         self._lock.close()
 
     def set_plan(
-        self, plan: Plan, tables: Mapping[str, Iterable[Table]]
-    ) -> dict[str, dict[Table, int]]:
+        self, plan: Plan, tables: Mapping[str, Iterable[AnyTable]]
+    ) -> dict[str, dict[AnyTable, int]]:
         """Makes these boards and tables the ones that count. Returns each table's id, by board."""
-        table_ids: dict[str, dict[Table, int]] = {}
+        table_ids: dict[str, dict[AnyTable, int]] = {}
         with self._transaction() as database:
             database.execute("UPDATE plan SET json = ?", (plan.to_json(),))
             database.execute("UPDATE tables SET wanted = 0 WHERE wanted")
             for board in plan.boards:
                 conditions = self._conditions_id(board.conditions)
-                ids = {entrant.name: str(self._entrant_id(entrant)) for entrant in board.entrants}
+                ids = {version.name: str(self._version_id(version)) for version in board.entrants}
                 wanted = board.deals * board.conditions.players
-                table_ids[board.name] = {
-                    table: database.execute(
-                        "INSERT INTO tables (conditions, entrants, wanted) VALUES (?, ?, ?) "
-                        "ON CONFLICT (conditions, entrants) DO UPDATE SET wanted = excluded.wanted "
-                        "RETURNING id",
-                        (conditions, ",".join(map(ids.__getitem__, table)), wanted),
+                table_ids[board.name] = {}
+                for given in tables[board.name]:
+                    table, round = given if isinstance(given, TableInRound) else (given, NO_ROUND)
+                    table_ids[board.name][given] = database.execute(
+                        "INSERT INTO tables (conditions, versions, series, round, wanted) "
+                        "VALUES (?, ?, ?, ?, ?) ON CONFLICT (conditions, versions, series, round) "
+                        "DO UPDATE SET wanted = excluded.wanted RETURNING id",
+                        (conditions, ",".join(map(ids.__getitem__, table)), *round, wanted),
                     ).fetchone()[0]
-                    for table in tables[board.name]
-                }
         return table_ids
 
-    def add_blocks(self, blocks: Sequence[tuple[int, int, bool, PackedBlock]]) -> None:
+    def add_blocks(
+        self, blocks: Sequence[tuple[int, int, bool, PackedBlock]], ended: str | None = "now"
+    ) -> None:
         """Stores each (table id, number of its first match, sandboxed, block), or none of them."""
         with self._transaction() as database:
             for table, first, sandboxed, block in blocks:
                 row = database.execute(
-                    "INSERT INTO blocks VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                    (table, first, block.matches, sandboxed, block.ids, block.seats),
+                    f"INSERT INTO blocks VALUES (NULL, ?, ?, ?, ?, ?, ?, strftime({ISO_TIME}, ?))",
+                    (table, first, block.matches, sandboxed, block.ids, block.seats, ended),
                 )
                 database.execute("INSERT INTO moves VALUES (?, ?)", (row.lastrowid, block.moves))
 
-    def pass_trial(
-        self, conditions: Conditions, entrant: BotVersion, seconds_a_match: float
-    ) -> None:
+    def add_result(self, table: int, block: Block, result: BlockResult) -> None:
+        self.add_blocks([(table, block.numbers.start, not result.unconfined, result.packed)])
+
+    def pass_trial(self, conditions: Conditions, bot: BotVersion, seconds_a_match: float) -> None:
         with self._transaction() as database:
             database.execute(
                 "INSERT OR REPLACE INTO passed_trials VALUES (?, ?, ?)",
-                (self._conditions_id(conditions), self._entrant_id(entrant), seconds_a_match),
+                (self._conditions_id(conditions), self._version_id(bot), seconds_a_match),
             )
 
-    def next_draw(self, table: int) -> int:
-        """A number for a fresh deal at this table, never given out before."""
+    def next_fresh_deal(self, table: int) -> int:
+        """Returns a number for a deal at this table that was never given out before."""
         with self._transaction() as database:
-            query = "UPDATE tables SET draws = draws + 1 WHERE id = ? RETURNING draws"
-            return int(database.execute(query, (table,)).fetchone()[0])
+            database.execute(
+                "UPDATE tables SET fresh_deals = fresh_deals + 1 WHERE id = ?", [table]
+            )
+            return self._number("SELECT fresh_deals FROM tables WHERE id = ?", table)
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -106,15 +116,24 @@ class StoreWriter:
             yield self._database
 
     def _conditions_id(self, conditions: Conditions) -> int:
-        row = (conditions.to_json(),)
-        self._database.execute("INSERT OR IGNORE INTO conditions (json) VALUES (?)", row)
-        query = "SELECT id FROM conditions WHERE json = ?"
-        return int(self._database.execute(query, row).fetchone()[0])
+        row = conditions.identity, conditions.to_json()
+        self._database.execute("INSERT OR IGNORE INTO conditions VALUES (NULL, ?, ?)", row)
+        return self._number("SELECT id FROM conditions WHERE identity = ?", conditions.identity)
 
-    def _entrant_id(self, entrant: BotVersion) -> int:
-        row = (entrant.name, entrant.version, json.dumps(entrant.grants, sort_keys=True))
+    def _version_id(self, version: BotVersion) -> int:
+        """Finds or adds the version. All its bot's results go under the name that it has now."""
         self._database.execute(
-            "INSERT OR IGNORE INTO entrants (name, version, grants) VALUES (?, ?, ?)", row
+            "INSERT INTO bots VALUES (NULL, ?, ?) "
+            "ON CONFLICT (identity) DO UPDATE SET name = excluded.name",
+            (version.identity, version.name),
         )
-        query = "SELECT id FROM entrants WHERE name = ? AND version = ? AND grants = ?"
-        return int(self._database.execute(query, row).fetchone()[0])
+        bot = self._number("SELECT id FROM bots WHERE identity = ?", version.identity)
+        row = bot, version.version, json.dumps(version.grants, sort_keys=True)
+        self._database.execute(
+            "INSERT OR IGNORE INTO versions (bot, version, grants) VALUES (?, ?, ?)", row
+        )
+        query = "SELECT id FROM versions WHERE bot = ? AND version = ? AND grants = ?"
+        return self._number(query, *row)
+
+    def _number(self, query: str, *parameters: object) -> int:
+        return int(self._database.execute(query, parameters).fetchone()[0])

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena_tournament.model.plan import Withdrawal
-from arena_tournament.store.packing import FAULT_KINDS
 from arena_tournament.store.reader import Results
 from arena_tournament.web.match_list import Filter, ListedMatch, Rows, find_rows, list_rows
 from arena_tournament.web.review import BoardReview, Review
@@ -94,7 +93,6 @@ def profile_of(review: Review, board: BoardReview, bot: str) -> BotProfile:
     rows = find_rows(board, Filter(bot))
     seats = (outcomes.bot[rows] == board.number_of(bot)).argmax(axis=1)
     ranks, faults = outcomes.rank[rows, seats], outcomes.fault[rows, seats]
-    fault_counts = np.bincount(faults, minlength=len(FAULT_KINDS) + 1)[1:].tolist()
     stored = max(1, sum(len(other.outcomes) for other in review.boards))
     shown_faults = min(_LATEST_FAULTS, max(1, round(_MOST_IDS_SCANNED / stored)))
     with Results(review.folder) as results:
@@ -115,7 +113,7 @@ def profile_of(review: Review, board: BoardReview, bot: str) -> BotProfile:
         _by_seat(board, rows, seats, ranks),
         _move_times(outcomes.seconds[rows, seats], outcomes.decisions[rows, seats]),
         list_rows(board, rows[ranks > 1][:_LATEST_LOSSES]),
-        {kind.value: count for kind, count in zip(FAULT_KINDS, fault_counts, strict=True) if count},
+        {kind.value: count for kind, count in outcomes.count_faults(rows, seats).items()},
         latest_faults,
         versions[::-1],
     )

@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from contextlib import suppress
 from ipaddress import ip_address
-from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from arena_tournament.text.address import split_address
 from arena_tournament.web.policy import SERVER_POLICY
 
 _HEADERS = {
@@ -46,8 +46,8 @@ class Guard:
 
     def _knows(self, host: str) -> bool:
         # Another site can point its own name at this server, but it cannot own a numeric address.
+        name = (split_address(host) or ("", None))[0].rstrip(".")
         with suppress(ValueError):
-            name = (urlsplit(f"//{host}").hostname or "").rstrip(".")
             return name in self._hosts or ip_address(name) is not None
         return False
 

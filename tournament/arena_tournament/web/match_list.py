@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from arena_games.record import FaultKind
 from arena_tournament.model.errors import InputError
-from arena_tournament.store.packing import FAULT_KINDS, NO_SCORE
 from arena_tournament.web.review import BoardReview
 
 PAGE_SIZE = 50
 RESULTS = ("win", "draw", "loss")
-FAULTS = ("any", "none", *(kind.value for kind in FAULT_KINDS))
+FAULTS = ("any", "none", *(kind.value for kind in FaultKind))
 
 Rows = NDArray[np.intp]
 
@@ -66,13 +66,13 @@ def find_rows(board: BoardReview, wanted: Filter) -> Rows:
     )
     found, met, faulty = np.zeros((3, len(outcomes)), np.bool_)
     # Seat by seat, since numpy is slow to reduce along so short an axis.
-    for bots, ranks, faults in zip(outcomes.bot.T, outcomes.rank.T, outcomes.fault.T, strict=True):
+    for seat, (bots, ranks) in enumerate(zip(outcomes.bot.T, outcomes.rank.T, strict=True)):
         fits = np.ones_like(found) if bot is None else bots == bot
         met |= True if opponent is None else (bots == opponent) & (opponent != bot)
         if wanted.fault in ("any", "none"):
-            faulty |= fits & (faults > 0)
+            faulty |= fits & outcomes.faulted(seat)
         elif wanted.fault:
-            faulty |= fits & (faults == 1 + FAULT_KINDS.index(wanted.fault))
+            faulty |= fits & outcomes.faulted(seat, FaultKind(wanted.fault))
         if wanted.result == "loss":
             fits &= ranks > 1
         elif wanted.result:
@@ -114,14 +114,14 @@ def list_rows(board: BoardReview, rows: Iterable[int]) -> list[ListedMatch]:
 
 def _seats(board: BoardReview, row: int) -> list[ListedSeat]:
     outcomes = board.outcomes
-    columns = (outcomes.bot, outcomes.rank, outcomes.score, outcomes.fault)
+    seated = zip(outcomes.bot[row].tolist(), outcomes.rank[row].tolist(), strict=True)
     return [
         ListedSeat(
             outcomes.names[bot],
             rank,
-            None if score == NO_SCORE else score,
-            FAULT_KINDS[fault - 1].value if fault else None,
+            outcomes.score_at(row, seat),
+            outcomes.fault_at(row, seat),
             "loss" if rank > 1 else "draw" if board.shared_first[row] else "win",
         )
-        for bot, rank, score, fault in zip(*(c[row].tolist() for c in columns), strict=True)
+        for seat, (bot, rank) in enumerate(seated)
     ]

@@ -1,14 +1,10 @@
 """A stored match as the referee or one seat saw it: every position, and every move in words."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from arena_games.game import CHANCE, IllegalActionError, MalformedActionError, OptionError
-from arena_games.match import Match, replay
-from arena_games.record import Fault, FaultKind
-from arena_games.registry import UnknownGameError
-from arena_tournament.model.errors import ArenaError, InputError
+from arena_games.record import FaultKind
 from arena_tournament.model.match import StoredMatch
+from arena_tournament.reporting.narration import narrate
 from arena_tournament.text.terminal import printable
 from arena_tournament.web.pictures import drawing_of
 
@@ -43,49 +39,22 @@ class Replay:
 
 
 def replay_of(stored: StoredMatch, viewer: int | None) -> Replay:
-    """`viewer` is a seat, or None for the referee."""
-    names, record = [printable(bot.name) for bot in stored.bots], stored.record
-    if viewer is not None and viewer >= len(names):
-        raise InputError(f"this match has the seats 0 to {len(names) - 1}, not {viewer}")
-    try:
-        game = stored.conditions.rules()
-        drawing = drawing_of(game)
-        lines: dict[str, int] = {}
-        shown = Replay(names, [], [], [])
-        for place, match in enumerate(replay(game, record)):
-            if viewer is None:
-                picture = drawing.draw_state(match.state, names)
-            else:
-                picture = drawing.draw_view(match.view(viewer), names)
-            numbers = [lines.setdefault(line, len(lines)) for line in picture.split("\n")]
-            shown.positions.append(numbers)
-            shown.entries.extend(_fault_entries(record.faults, place, viewer))
-            if place < len(record.moves):
-                seat, text = record.moves[place]
-                action, state = _checked(match, text), match.state
-                words = drawing.narrate(state, action, viewer, names)
-                words = words or game.narrate(state, action, viewer)
-                if any(fault.seat == seat for fault in match.faults):
-                    words += " (a stand-in, at random)"
-                shown.entries.append(Event(place + 1, seat, words))
-    except (IllegalActionError, MalformedActionError, OptionError, UnknownGameError) as error:
-        raise ArenaError(f"match {stored.id} cannot be replayed: {error}") from error
-    shown.lines.extend(lines)
-    return shown
-
-
-def _checked(match: Match, text: str) -> object:
-    """The action, if it is possible here: a game narrates only those that are."""
-    action = match.game.parse_action(text)
-    by_chance = match.seat == CHANCE and match.game.chance_allows(match.state, action)
-    if by_chance or action in match.legal_actions:
-        return action
-    raise IllegalActionError(f"{text!r} is not possible here")
-
-
-def _fault_entries(faults: tuple[Fault, ...], place: int, viewer: int | None) -> Iterator[Event]:
-    for fault in faults:
-        if fault.move == place:
-            # Another seat is not told the message, which might show cards.
-            told = f": {printable(fault.message)}" if viewer in (None, fault.seat) else ""
-            yield Event(place, fault.seat, _FAULT_WORDS[fault.kind] + told, fault=True)
+    """Draws and narrates a match for a seat, or with None for the referee."""
+    moments, names = narrate(stored, viewer), [printable(bot.name) for bot in stored.bots]
+    drawing = drawing_of(moments[0].game)
+    lines: dict[str, int] = {}
+    events, positions = [], []
+    for place, game, state, fault, fault_is_open, move in moments:
+        if viewer is None:
+            picture = drawing.draw_state(state, names)
+        else:
+            picture = drawing.draw_view(game.view(state, viewer), names)
+        positions.append([lines.setdefault(line, len(lines)) for line in picture.split("\n")])
+        if fault:
+            told = f": {printable(fault.message)}" if fault_is_open else ""
+            events.append(Event(place, fault.seat, _FAULT_WORDS[fault.kind] + told, fault=True))
+        if move:
+            words = drawing.narrate(state, move.action, viewer, names) or move.words
+            stand_in = " (a stand-in, at random)" if move.by_stand_in else ""
+            events.append(Event(place + 1, move.seat, words + stand_in))
+    return Replay(names, events, list(lines), positions)

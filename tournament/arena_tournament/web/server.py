@@ -4,12 +4,12 @@ import socket
 from collections.abc import Sequence
 from ipaddress import ip_address
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import uvicorn
 
 from arena_tournament.model.errors import ArenaError, InputError
 from arena_tournament.store.reader import Results
+from arena_tournament.text.address import address_text, split_address
 from arena_tournament.text.terminal import notify
 from arena_tournament.web.app import make_app
 from arena_tournament.web.play.human_matches import HumanMatches
@@ -46,7 +46,7 @@ def serve(
             notify(f"Whoever can reach this server can read the results. {switches}.")
         shown = socket.gethostname() if address.is_unspecified else host
         notify(f"Serving {folder}. Press Ctrl+C to stop.")
-        print(f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/", flush=True)
+        print(f"http://{address_text(shown, port)}/", flush=True)
         config = uvicorn.Config(
             app,
             loop="asyncio",
@@ -59,12 +59,8 @@ def serve(
 
 
 def _host_and_port(text: str, option: str) -> tuple[str, int | None]:
-    try:
-        parts = urlsplit(f"//{text}")
-        if parts.hostname and parts.netloc == text and "@" not in text:
-            return parts.hostname, parts.port
-    except ValueError:
-        pass
+    if address := split_address(text):
+        return address
     example = "HOST:PORT, such as 127.0.0.1:8000" if option == "--listen" else "a host's name"
     raise InputError(f"{option} needs {example}, not {text!r}")
 

@@ -4,10 +4,10 @@ import json
 import pytest
 
 from arena_games.record import Fault, FaultKind, Record
+from arena_tournament.authoring.compare.comparison import play_until_finished
 from arena_tournament.authoring.compare.report import as_text, sentence
-from arena_tournament.authoring.compare.scheduler import play_until_finished
 from arena_tournament.authoring.compare.tally import Tally, lead_of
-from arena_tournament.cluster.driver import WorkerError
+from arena_tournament.cluster.workers import WorkerError
 from arena_tournament.hosting.bots import bot_of
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.errors import ArenaError
@@ -75,6 +75,9 @@ class ScriptedWorkers:
     def __init__(self, outcomes, failing=None):
         self.matches, self.failing = list(matches_of(outcomes)), failing
         self.free, self.blocks = asyncio.Semaphore(3), 0
+
+    def __len__(self):
+        return 3
 
     async def acquire(self):
         await self.free.acquire()

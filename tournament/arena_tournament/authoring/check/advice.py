@@ -3,11 +3,21 @@
 import re
 
 from arena_games.record import FaultKind
-from arena_tournament.authoring.asking import Failure
+from arena_server.causes import Cause
+from arena_server.questions import Failure
 from arena_tournament.model.bot import LaunchSpec
 
 _GRANT = "or ask the organiser to grant"
-#: The first whose sign is in the message or the log applies.
+_FOR_CAPS = {
+    Cause.MEMORY_CAP: (
+        f"Keep less in memory (one process plays many matches), {_GRANT} more `memory`."
+    ),
+    Cause.PROCESS_CAP: "Start fewer: a bot has one core, so more of them do not make it faster.",
+    Cause.SCRATCH_CAP: "Write less to /tmp, and remove files that are done with.",
+    Cause.FLOODED: "Send one Move for each Turn, and nothing between turns.",
+    Cause.NOT_READING: "Keep reading the stream, also when a response holds no turns.",
+}
+#: Patterns in what the bot or its runtime wrote, which has no codes. The first that fits applies.
 _SIGNS = (
     (
         r"No module named",
@@ -18,17 +28,6 @@ _SIGNS = (
         r"Cannot find (module|package)",
         "Install the package in the bot's folder, and make sure that `include` covers it.",
     ),
-    (
-        r"memory cap|memory is capped",
-        f"Keep less in memory (one process plays many matches), {_GRANT} more `memory`.",
-    ),
-    (
-        r"cap of \d+ (processes|threads)|processes are capped",
-        "Start fewer: a bot has one core, so more of them do not make it faster.",
-    ),
-    (r"scratch space is capped", "Write less to /tmp, and remove files that are done with."),
-    (r"flooded the stream", "Send one Move for each Turn, and nothing between turns."),
-    (r"stopped reading", "Keep reading the stream, also when a response holds no turns."),
     (
         r"(?i)read-only file system",
         "A bot's folder is read-only in a league: write to /tmp, which is private and temporary.",
@@ -52,40 +51,37 @@ _SIGNS = (
 )
 
 
-def _by_signs(message: str, log: str) -> str | None:
-    # The message goes first, because the log may hold complaints that the bot got over.
-    return next(
-        (advice for text in (message, log) for sign, advice in _SIGNS if re.search(sign, text)),
-        None,
-    )
+def _by_signs(*texts: str) -> str | None:
+    found = (advice for text in texts for sign, advice in _SIGNS if re.search(sign, text))
+    return next(found, None)
 
 
-def advice_for_start(message: str, log: str, spec: LaunchSpec) -> str:
-    if "Hello offers" in message:
+def advice_for_start(cause: Cause, log: str, spec: LaunchSpec) -> str:
+    if cause is Cause.WRONG_GAME:
         return f"Add {spec.game} to the `games` of its Hello, or leave that list empty."
-    if "is not installed" in message:
+    if cause is Cause.PROGRAM_MISSING:
         return "Install it and put it on PATH, or correct `command` in bot.yaml."
-    if advice := _by_signs(message, log):
+    if advice := _FOR_CAPS.get(cause) or _by_signs(log):
         return advice
-    if "within the start time" in message:
+    if cause is Cause.NO_HELLO:
         return (
             "Connect to ARENA_ADDRESS (a gRPC target, often unix:///path) and send Hello at once. "
             f"If it needs longer to load, load less, {_GRANT} a longer `start_time`."
         )
-    if "status 0" in message:
+    if cause is Cause.EXITED_CLEANLY:
         return (
             "Keep it running: a Python bot ends with `run(choose)`; any other opens the Play "
             "stream at ARENA_ADDRESS. One that reads lines needs `protocol: stdio` in bot.yaml."
         )
-    if "before saying Hello" in message:
+    if cause is Cause.EXITED:
         return "Fix the error in its output." if log else "Run its `command` by hand to see why."
     return ""
 
 
 def advice_for_fault(failure: Failure, spec: LaunchSpec) -> str:
-    is_stdio = spec.protocol == "stdio"
-    if failure.question is None and failure.kind in (FaultKind.TIMEOUT, FaultKind.CRASH):
-        return _by_signs(failure.message, "") or (
+    is_stdio, for_cap = spec.protocol == "stdio", _FOR_CAPS.get(failure.diagnosis.cause)
+    if failure.question is None:
+        return for_cap or (
             "A response may hold several turns, of different matches: answer every one, each under "
             "its own `turn_id`. Or set `max_batch` to 1 in Hello."
         )
@@ -96,7 +92,9 @@ def advice_for_fault(failure: Failure, spec: LaunchSpec) -> str:
             "Stop thinking before the turn's move time is up. If it did answer, give the Move the "
             "Turn's `turn_id`: any other is dropped."
         )
-    if advice := _by_signs(failure.message, failure.log):
+    # Its own error goes first, because the log may hold complaints that it got over.
+    reported = failure.message if failure.kind is FaultKind.ERROR else ""
+    if advice := for_cap or _by_signs(reported, failure.log):
         return advice
     if failure.kind is FaultKind.ILLEGAL_MOVE:
         return (

@@ -7,7 +7,7 @@ from pathlib import Path
 from arena_tournament.authoring.check.playing import GameCheck
 from arena_tournament.authoring.check.step import Report, Step, StepFailedError, Verdict
 from arena_tournament.authoring.check.subject import Subject
-from arena_tournament.authoring.host import authors_host, install
+from arena_tournament.authoring.host import authors_host
 from arena_tournament.building.commands import build_bot
 from arena_tournament.hosting.bots import bot_of
 from arena_tournament.hosting.host import Host
@@ -58,14 +58,14 @@ async def _check_games(
                 bot_of(Entry(f"random {seat}", "random"), game, _OPPONENTS_SETTINGS).spec
                 for seat in range(1, max(board.players for board in boards))
             ]
-            with host.pool.borrow(specs, lane=0) as (bot, *opponents):
+            with host.players(specs) as (bot, *opponents):
                 try:
                     check = GameCheck(bot, subject.settings.batch, report)
                     await check.run(boards, opponents, time_limit)
                 except StepFailedError as error:
                     report(error.step)
                     passed = False
-            host.pool.retire(specs)
+            host.retire(specs)
     return passed
 
 
@@ -73,7 +73,7 @@ def _files(host: Host, subject: Subject, report: Report) -> Path | None:
     program = subject.entry.program
     exclude = [subject.league] if subject.league else []
     try:
-        archive = install(host, subject.entry, exclude)
+        archive = host.install(subject.entry, exclude)
     except SnapshotError as error:
         raise StepFailedError(Step(Verdict.FAILED, "files", str(error))) from None
     if program is not None and archive is not None:

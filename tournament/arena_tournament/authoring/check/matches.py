@@ -8,11 +8,11 @@ from time import monotonic
 
 from arena_games.game import AnyGame
 from arena_games.match import Match
-from arena_games.messages import turn_seed
+from arena_server.questions import Failure, Question
 from arena_server.seating import Seat, SeatedMatch
 from arena_server.table import play_table
-from arena_tournament.authoring.asking import Failure, Question
 from arena_tournament.hosting.deals import fixture
+from arena_tournament.hosting.host import seat_players
 from arena_tournament.launch.player import LaunchedPlayer
 from arena_tournament.model.errors import ArenaError
 
@@ -24,7 +24,7 @@ _POLL = 0.05
 
 
 @dataclass
-class Tally:
+class MatchesPlayed:
     finished: int = 0
     decisions: int = 0
     seconds: float = 0.0
@@ -33,15 +33,15 @@ class Tally:
 
 async def play_matches(
     game: AnyGame, players: Sequence[LaunchedPlayer], batch: int, deadline: float
-) -> Tally:
+) -> MatchesPlayed:
     """The first player is the bot. Play stops at its first fault, or answer past `deadline`."""
-    tally = Tally()
-    await _play(game, players, range(1), 1, deadline, tally)
-    if tally.finished and not tally.failure:
+    played = MatchesPlayed()
+    await _play(game, players, range(1), 1, deadline, played)
+    if played.finished and not played.failure:
         seconds = min(_SECONDS_FOR_MORE, deadline - monotonic())
-        more = min(seconds / max(tally.seconds, 1e-6), _TURNS_FOR_MORE / max(tally.decisions, 1))
-        await _play(game, players, range(1, 1 + int(more)), batch, deadline, tally)
-    return tally
+        more = min(seconds / max(played.seconds, 1e-6), _TURNS_FOR_MORE / max(played.decisions, 1))
+        await _play(game, players, range(1, 1 + int(more)), batch, deadline, played)
+    return played
 
 
 async def _play(
@@ -50,15 +50,13 @@ async def _play(
     numbers: range,
     batch: int,
     deadline: float,
-    tally: Tally,
+    played: MatchesPlayed,
 ) -> None:
     bot = players[0]
     own_seats: dict[SeatedMatch, Seat] = {}
     for number in numbers:
-        drawn = fixture(KEY, number, game.players, paired=False)
-        by_seat = [players[slot] for slot in drawn.slots]
-        seated = SeatedMatch(drawn.match_id, game, drawn.deal_key, by_seat, drawn.seeds)
-        own_seats[seated] = seated.seats[by_seat.index(bot)]
+        seated = seat_players(fixture(KEY, number, game.players, paired=False), game, players)
+        own_seats[seated] = next(seat for seat in seated.seats if seat.player is bot)
 
     def decisions() -> int:
         return sum(seat.decisions for seat in own_seats.values())
@@ -76,21 +74,20 @@ async def _play(
             bot.stop()
         with suppress(asyncio.CancelledError):
             await table
-    tally.finished += sum(seated.match.over for seated in own_seats)
-    tally.decisions += decisions()
-    tally.seconds += sum(seat.seconds for seat in own_seats.values())
+    played.finished += sum(seated.match.over for seated in own_seats)
+    played.decisions += decisions()
+    played.seconds += sum(seat.seconds for seat in own_seats.values())
     failures = (_failure(seated, seat) for seated, seat in own_seats.items() if seated.match.faults)
-    tally.failure = next(failures, None)
+    played.failure = next(failures, None)
 
 
 def _failure(seated: SeatedMatch, own_seat: Seat) -> Failure:
     game, fault = seated.match.game, seated.match.faults[0]
-    if seated.seats[fault.seat] is not own_seat:
+    if seated.seats[fault.seat] is not own_seat or own_seat.diagnosis is None:
         raise ArenaError(f"the check's own opponent failed: {fault.message}\n{fault.log}".strip())
     before = Match(game, None)
     for move in seated.match.moves[: fault.move]:
         before.play_text(*move)
-    seed = turn_seed(own_seat.seed, sum(seat == fault.seat for seat, _ in before.moves))
-    return Failure(
-        fault.kind, fault.message, fault.log, Question(game, before.state, seated.id, seed)
-    )
+    decisions = sum(seat == fault.seat for seat, _ in before.moves)
+    question = Question(game, before.state, seated.id, own_seat.seed, decisions)
+    return Failure(fault.kind, fault.message, fault.log, question, own_seat.diagnosis)

@@ -8,10 +8,10 @@ from time import monotonic
 from arena_games.chance import KeyedLuck
 from arena_games.game import AnyGame
 from arena_games.match import Match
-from arena_games.messages import turn_seed
 from arena_games.registry import game_class
+from arena_server.causes import Cause, cause_of
 from arena_server.player import CannotStartError
-from arena_tournament.authoring.asking import Failure, Question, ask
+from arena_server.questions import Failure, Question, ask
 from arena_tournament.authoring.check.advice import advice_for_fault, advice_for_start
 from arena_tournament.authoring.check.matches import KEY, play_matches
 from arena_tournament.authoring.check.step import Report, Step, StepFailedError, Verdict
@@ -19,7 +19,7 @@ from arena_tournament.hosting.deals import fixture
 from arena_tournament.launch.player import LaunchedPlayer
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.model.league import Board
-from arena_tournament.text.amounts import size_text
+from arena_tournament.text.amounts import counted, size_text
 
 _SINGLE_TURNS = 8
 _SECONDS_FOR_TURNS = 2.0
@@ -59,18 +59,18 @@ class GameCheck:
         try:
             connection = await bot.connect()
         except CannotStartError as error:
-            message, log = bot.explain(str(error))
-            has_started = "Its Hello" in message or "within the start time" in message
+            message, log = bot.explain(error.reason)
+            has_started = error.reason.cause in (Cause.WRONG_GAME, Cause.NO_HELLO)
             if has_started:
                 self._report(Step(Verdict.OK, "start-up", "its command runs"))
-            advice = advice_for_start(message, log, bot.spec)
+            advice = advice_for_start(cause_of(message), log, bot.spec)
             name = "Hello" if has_started else "start-up"
             raise StepFailedError(Step(Verdict.FAILED, name, message, advice, log)) from None
         finding = f"{_duration(bot.start_seconds)} of the {bot.spec.start_time:g} s allowed"
         advice = "Load less at the start, or ask the organiser for a longer `start_time`."
         self._report_share("start-up", finding, bot.start_seconds / bot.spec.start_time, advice)
         games = ", ".join(connection.games) or "any game"
-        turns = _count(connection.max_batch, "turn")
+        turns = counted(connection.max_batch, "turn")
         self._report(Step(Verdict.OK, "Hello", f"plays {games}; takes {turns} at a time"))
 
     async def _single_turns(self, game: AnyGame) -> None:
@@ -108,22 +108,23 @@ class GameCheck:
         self, game: AnyGame, opponents: Sequence[LaunchedPlayer], deadline: float
     ) -> None:
         name = f"{game.players} players"
-        tally = await play_matches(game, [self._bot, *opponents], self._batch, deadline)
-        self._pass_or_fail(name, tally.failure)
-        self._decisions += tally.decisions
-        self._seconds += tally.seconds
+        played = await play_matches(game, [self._bot, *opponents], self._batch, deadline)
+        self._pass_or_fail(name, played.failure)
+        self._decisions += played.decisions
+        self._seconds += played.seconds
         options = "".join(f", {key}: {value}" for key, value in game.options.items())
         if self._bot.pace.singly:
             finding = "a batch ran late or was lost, and its turns were asked again singly"
             advice = "This costs no match, only a restart. A lower `max_batch` in Hello avoids it."
             self._report(Step(Verdict.WARNING, name, finding, advice))
             self._bot.pace.singly = False
-        if tally.finished:
-            finding = f"{_count(tally.finished, 'whole match')} against random{options}"
+        if played.finished:
+            matches = counted(played.finished, "whole match", "whole matches")
+            finding = f"{matches} against random{options}"
             self._report(Step(Verdict.OK, name, finding))
         else:
             finding = (
-                f"no fault in {_count(tally.decisions, 'turn')}, but no time for a whole match"
+                f"no fault in {counted(played.decisions, 'turn')}, but no time for a whole match"
             )
             self._report(Step(Verdict.WARNING, name, finding, "Give a longer --time-limit."))
 
@@ -166,7 +167,7 @@ class GameCheck:
         bot.inspect()
         if bot.connection is not None and (cap := bot.connection.offence):
             raise StepFailedError(
-                Step(Verdict.FAILED, name, cap, advice_for_start(cap, "", bot.spec))
+                Step(Verdict.FAILED, name, cap, advice_for_start(cause_of(cap), "", bot.spec))
             )
         if bot.process is not None:
             self._peak_memory = max(self._peak_memory, bot.process.peak_memory)
@@ -176,18 +177,19 @@ class _Seat:
     """The bot's seat in a match whose other seats move at random."""
 
     def __init__(self, game: AnyGame, number: int) -> None:
-        drawn = fixture(KEY, number, game.players, paired=False)
-        self._match = Match(game, drawn.deal_key)
-        self._luck = KeyedLuck(drawn.deal_key, "\0other seats")
-        self._id, self._seat = drawn.match_id, number % game.players
-        self._seed, self._decisions = drawn.seeds[self._seat], 0
+        dealt = fixture(KEY, number, game.players, paired=False)
+        self._match = Match(game, dealt.deal_key)
+        self._luck = KeyedLuck(dealt.deal_key, "\0other seats")
+        self._id, self._seat = dealt.match_id, number % game.players
+        self._seed, self._decisions = dealt.seeds[self._seat], 0
 
     def question(self) -> Question | None:
         match = self._match
         while not match.over and match.seat != self._seat:
             match.play(self._luck.randrange(len(match.legal_actions)))
-        seed = turn_seed(self._seed, self._decisions)
-        return None if match.over else Question(match.game, match.state, self._id, seed)
+        if match.over:
+            return None
+        return Question(match.game, match.state, self._id, self._seed, self._decisions)
 
     def play(self, index: int) -> None:
         self._decisions += 1
@@ -203,8 +205,3 @@ async def _start_opponents(opponents: Sequence[LaunchedPlayer]) -> None:
 
 def _duration(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
-
-
-def _count(number: int, noun: str) -> str:
-    plural = "es" if noun.endswith("ch") else "s"
-    return f"{number:,} {noun}{'' if number == 1 else plural}"

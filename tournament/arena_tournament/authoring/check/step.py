@@ -5,7 +5,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
-from arena_tournament.authoring.asking import Question
+from arena_server.questions import Question
 from arena_tournament.text.terminal import printable
 
 _MOST_ACTIONS_SHOWN = 12

@@ -7,21 +7,24 @@ from pathlib import Path
 
 from arena_tournament.authoring.compare.duel import Duel, set_up_duel
 from arena_tournament.authoring.compare.progress import ComparisonProgress
-from arena_tournament.authoring.compare.scheduler import play_until_finished, with_one_host
-from arena_tournament.authoring.compare.stored import check_folder, keep_matches
+from arena_tournament.authoring.compare.scheduler import UntilDecided
+from arena_tournament.authoring.compare.stored import check_folder, open_stored_comparison
 from arena_tournament.authoring.compare.tally import Tally
 from arena_tournament.building.commands import build_bot
-from arena_tournament.cluster.driver import Workers
+from arena_tournament.cluster.driver import Driver, OnResult
 from arena_tournament.cluster.placement import Placement, with_workers
+from arena_tournament.cluster.workers import Workers
 from arena_tournament.hosting.bots import bot_of, conditions_of
 from arena_tournament.hosting.deals import key_of_seed, table_key
-from arena_tournament.hosting.host import HostSettings, why_unconfined
+from arena_tournament.hosting.host import HostSettings
+from arena_tournament.launch.confinement import why_unconfined, worth_a_warning
 from arena_tournament.launch.janitor import Janitor
 from arena_tournament.launch.snapshot import take_snapshot
 from arena_tournament.model.block import Block, BlockResult
+from arena_tournament.model.errors import ArenaError
 from arena_tournament.ratings.sequential import Hypotheses, SequentialTest
+from arena_tournament.run.trials import TRIAL_MATCHES
 from arena_tournament.store.key import secret_key
-from arena_tournament.store.logs import append_log
 from arena_tournament.text.terminal import notify
 
 
@@ -71,38 +74,57 @@ def _play(comparison: Comparison, duel: Duel, tally: Tally, snapshots: Path) -> 
         bot_of(entry, duel.board.game, duel.settings, archive)
         for entry, archive in zip(entries, archives, strict=True)
     ]
-    entrants, specs = zip(*bots, strict=True)
+    versions, specs = zip(*bots, strict=True)
     conditions = conditions_of(duel.board, duel.settings, seed)
-    if entrants[0].version == entrants[1].version:
+    if versions[0].version == versions[1].version:
         notify("warning: the two bots are the same version, so any difference is chance.")
 
     with ExitStack() as stack:
-        kept = out and stack.enter_context(keep_matches(out, tally, conditions, entrants))
+        stored = out and stack.enter_context(
+            open_stored_comparison(out, tally, conditions, versions)
+        )
         if tally.matches:
             notify(f"{out} already holds {tally.matches:,} of these matches.")
         if tally.finished:
             return
-        if duel.settings.sandbox != "none" and (problem := why_unconfined("auto")):
+        if worth_a_warning(problem := why_unconfined(duel.settings.sandbox)):
             notify(f"warning: the bots run without the sandbox, because {problem}.")
         unseeded_key = secret_key(out) if out else secrets.token_bytes(16)
-        key = table_key(unseeded_key if seed is None else key_of_seed(seed), conditions, entrants)
+        key = table_key(unseeded_key if seed is None else key_of_seed(seed), conditions, versions)
         numbers = range(tally.matches, 2 * tally.most_pairs)
         table = Block(conditions, specs, key, numbers, duel.settings.batch)
         progress = stack.enter_context(ComparisonProgress(duel, tally))
 
         def on_counted(block: Block, result: BlockResult) -> None:
-            if out and kept:
-                kept.add(block, result)
-                for name, text in result.logs.items():
-                    append_log(out, name, text)
+            if stored:
+                stored.add(block, result)
             progress.update()
 
-        async def work(workers: Workers) -> None:
-            await play_until_finished(workers, table, tally, on_counted)
+        with_workers(
+            Placement(comparison.workers, in_process=not comparison.workers).for_entries(entries),
+            HostSettings(duel.settings.sandbox, private),
+            snapshots,
+            lambda workers: play_until_finished(workers, table, tally, on_counted),
+        )
 
-        settings = HostSettings(duel.settings.sandbox, private)
-        placement = Placement(comparison.workers).for_entries(entries)
-        if comparison.workers is None:
-            with_one_host(settings, filter(None, archives), placement.cores_each, work)
-        else:
-            with_workers(placement, settings, snapshots, work)
+
+async def play_until_finished(
+    workers: Workers, table: Block, tally: Tally, on_counted: OnResult
+) -> None:
+    """Plays until the tally is finished. `on_counted` gets the blocks in the order dealt."""
+    scheduler = UntilDecided(table, tally)
+
+    def on_result(block: Block, result: BlockResult) -> None:
+        while scheduler.counted:
+            on_counted(*scheduler.counted.popleft())
+
+    await Driver(scheduler, workers, on_result).run()
+    if scheduler.broken:
+        name, (fault, started) = scheduler.broken
+        how = f"faulted in all of its first {TRIAL_MATCHES} matches: " if started else ""
+        log = "".join(f"\n  | {line}" for line in fault.log.splitlines())
+        raise ArenaError(f"{name} {how}{fault.message}{log}")
+    if not tally.finished:
+        raise ArenaError(
+            f"the comparison is incomplete: match {tally.matches + 1:,} was not played"
+        )

@@ -9,32 +9,32 @@ from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.errors import InputError
-from arena_tournament.model.plan import BoardPlan, Plan
+from arena_tournament.model.plan import BoardPlan, Plan, PlanKind
 from arena_tournament.store.database import NoResultsError
+from arena_tournament.store.logs import append_log
 from arena_tournament.store.reader import Results
 from arena_tournament.store.writer import StoreWriter
 
-_TITLE = "Comparison: "
 
-
-class KeptMatches:
+class StoredComparison:
     def __init__(
         self, store: StoreWriter, tally: Tally, conditions: Conditions, bots: Sequence[BotVersion]
     ) -> None:
         self._store, self._tally, self._conditions = store, tally, conditions
-        self._entrants = tuple(bots)
+        self._versions = tuple(bots)
         self._table = self.plan_for(tally.most_pairs)
 
     def plan_for(self, pairs: int) -> int:
         """Makes so many pairs the ones that count. Returns their table's id."""
-        board = BoardPlan(self._conditions, self._entrants, pairs, tables=1)
-        table = tuple(entrant.name for entrant in self._entrants)
-        plan = Plan(_title(self._tally), (board,))
+        board = BoardPlan(self._conditions, self._versions, pairs, tables=1)
+        table = tuple(version.name for version in self._versions)
+        plan = Plan(_title(self._tally), (board,), PlanKind.COMPARISON)
         return self._store.set_plan(plan, {board.name: [table]})[board.name][table]
 
     def add(self, block: Block, result: BlockResult) -> None:
-        first = block.numbers.start
-        self._store.add_blocks([(self._table, first, not result.unconfined, result.packed)])
+        self._store.add_result(self._table, block, result)
+        for name, text in result.logs.items():
+            append_log(self._store.folder, name, text)
 
 
 def check_folder(folder: Path) -> None:
@@ -43,23 +43,23 @@ def check_folder(folder: Path) -> None:
     if not existing.is_dir():
         raise InputError(f"--out needs a folder, but {existing} is a file")
     with suppress(NoResultsError), Results(folder) as results:
-        if not results.plan.name.startswith(_TITLE):
+        if results.plan.kind != PlanKind.COMPARISON:
             raise InputError(f"{folder} holds a league's results; give --out another folder")
 
 
 @contextmanager
-def keep_matches(
+def open_stored_comparison(
     folder: Path, tally: Tally, conditions: Conditions, bots: Sequence[BotVersion]
-) -> Iterator[KeptMatches]:
+) -> Iterator[StoredComparison]:
     """Counts what the folder already holds of these very bots. `bots` are in order of name."""
-    with StoreWriter(folder, _title(tally)) as store:
-        kept = KeptMatches(store, tally, conditions, bots)
+    with StoreWriter(folder, _title(tally), PlanKind.COMPARISON) as store:
+        stored = StoredComparison(store, tally, conditions, bots)
         with Results(folder) as results:
             tally.count(results.matches())
-        yield kept
+        yield stored
         if tally.finished:
-            kept.plan_for(tally.test.pairs)
+            stored.plan_for(tally.test.pairs)
 
 
 def _title(tally: Tally) -> str:
-    return _TITLE + " against ".join(tally.names)
+    return "Comparison: " + " against ".join(tally.names)

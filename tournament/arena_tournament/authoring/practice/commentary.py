@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from arena_games.record import Record
-from arena_server.lobby import Stay
+from arena_server.lobby import Visit
 from arena_tournament.text.amounts import counted
 from arena_tournament.text.terminal import notify, printable
 
 
 class Commentary:
-    def arrived(self, stay: Stay) -> None:
-        room = stay.room
+    def arrived(self, visit: Visit) -> None:
+        room = visit.room
         lacking = 0 if room.opponents else room.game.players - len(room.waiting) - 1
         waits = f", and waits for {counted(lacking, 'more bot')}" if lacking else ""
-        notify(f"{stay.name} has connected for {room.game.name}{waits}.")
+        notify(f"{visit.name} has connected for {room.game.name}{waits}.")
 
     def played(self, match_id: str, game: str, names: Sequence[str], record: Record) -> None:
         places = [
@@ -30,9 +30,9 @@ class Commentary:
             if fault.log:
                 notify(f"The last lines of {names[fault.seat]}:\n{fault.log}")
 
-    def left(self, stay: Stay) -> None:
-        offence = f" It {stay.connection.offence}." if stay.connection.offence else ""
+    def left(self, visit: Visit) -> None:
+        offence = f" It {visit.connection.offence}." if visit.connection.offence else ""
         notify(
-            f"{stay.name} has left, having won {stay.wins:,} of {stay.matches:,}, with "
-            f"{counted(stay.faults, 'fault')}.{offence}"
+            f"{visit.name} has left, having won {visit.wins:,} of {visit.matches:,}, with "
+            f"{counted(visit.faults, 'fault')}.{offence}"
         )

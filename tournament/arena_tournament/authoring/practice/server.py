@@ -15,11 +15,12 @@ from arena_server.lobby import Lobby, Opponents, Room
 from arena_server.player import CannotStartError
 from arena_server.sharing import SharedBot
 from arena_server.tickets import bad_token, hash_token
-from arena_tournament.authoring.host import authors_host, install
+from arena_tournament.authoring.host import authors_host
 from arena_tournament.authoring.practice.commentary import Commentary
 from arena_tournament.authoring.practice.setup import Practice
 from arena_tournament.building.commands import build_bot
 from arena_tournament.hosting.bots import bot_of
+from arena_tournament.launch.confinement import worth_a_warning
 from arena_tournament.launch.linux import usable_cores
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.model.league import Entry
@@ -58,7 +59,7 @@ async def _serve(
     async with AsyncExitStack() as resources:
         if practice.opponent:
             await resources.enter_async_context(_opponent_in(rooms, practice.opponent, practice))
-        lobby = Lobby(rooms, practice.matches, listener.patience.dead_line, Commentary())
+        lobby = Lobby(rooms, practice.matches, listener.patience.longest_silence, Commentary())
         await resources.enter_async_context(listener.open(admit, add_discovery))
         notify(f"{_offer(practice, rooms)} Ctrl+C stops the server. Start a bot with:")
         print(listener.variables(token if show_token else None), flush=True)
@@ -69,9 +70,9 @@ async def _serve(
 async def _opponent_in(rooms: list[Room], entry: Entry, practice: Practice) -> AsyncIterator[None]:
     """Each of its seats has a process for each core at most, started when first needed."""
     async with authors_host(practice.settings.sandbox) as host, AsyncExitStack() as loans:
-        if host.unconfined and entry.program and practice.settings.sandbox != "none":
+        if entry.program and worth_a_warning(host.unconfined):
             notify(f"warning: {entry.name} runs WITHOUT the sandbox, because {host.unconfined}.")
-        archive = install(host, entry, [TLS_FOLDER.resolve()])
+        archive = host.install(entry, [TLS_FOLDER.resolve()])
         for room in rooms:
             spec = bot_of(entry, room.game.name, practice.settings, archive).spec
             if practice.clocks.move_time is None:
@@ -79,7 +80,7 @@ async def _opponent_in(rooms: list[Room], entry: Entry, practice: Practice) -> A
             seats = [spec] * (room.game.players - 1)
             room.opponents = [
                 Opponents(entry.name, [*map(SharedBot, loans.enter_context(loan))])
-                for loan in (host.pool.borrow(seats, lane) for lane in range(usable_cores()))
+                for loan in (host.players(seats, lane) for lane in range(usable_cores()))
             ]
         await _keep_playable(rooms, entry)
         yield

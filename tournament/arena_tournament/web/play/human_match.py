@@ -11,10 +11,10 @@ import grpc
 
 from arena_proto.v1 import arena_pb2, arena_pb2_grpc
 from arena_server.clock import Clocks
-from arena_server.player import Guest, Player
+from arena_server.player import Player
 from arena_server.seating import SeatedMatch
 from arena_server.table import play_table
-from arena_server.tickets import hash_token, new_token
+from arena_server.tasks import task_group
 from arena_tournament.hosting.bots import bot_of
 from arena_tournament.hosting.host import Host, HostSettings
 from arena_tournament.model.errors import InputError
@@ -29,7 +29,7 @@ _CHANNEL_OPTIONS = [("grpc.enable_http_proxy", 0), ("grpc.max_receive_message_le
 
 
 class HumanMatch:
-    """Begins at once, on the running event loop."""
+    """A person's match, which begins at once on the running event loop."""
 
     def __init__(self, setup: Setup, deal_key: bytes) -> None:
         self.setup = setup
@@ -73,21 +73,20 @@ class HumanMatch:
 
     async def _run(self, deal_key: bytes) -> None:
         try:
-            async with Host(HostSettings()) as host, asyncio.TaskGroup() as tasks:
-                token = new_token()
-                ticket = host.tickets.issue(hash_token(token), [self.setup.game.name])
+            async with Host(HostSettings()) as host, task_group() as tasks:
+                token, person = host.invite(self.setup.game.name, _NO_CLOCK)
                 tasks.create_task(self._play_as_person(host.address, token))
-                await self._referee(host, Guest(ticket, _NO_CLOCK), deal_key)
+                await self._referee(host, person, deal_key)
         except Exception as error:
             notify(f"A person's match stopped: {error!r}")
             if self.live:
                 self._show(self._maker.of_stop("The referee failed. Its terminal says why."))
 
-    async def _referee(self, host: Host, person: Guest, deal_key: bytes) -> None:
+    async def _referee(self, host: Host, person: Player, deal_key: bytes) -> None:
         game, opponent, seat, _ = self.setup
         entries = [Entry(name, builtin=opponent) for name in self.setup.names if name != PERSON]
         specs = [bot_of(entry, game.name, Settings()).spec for entry in entries]
-        with host.pool.borrow([replace(spec, clocks=_NO_CLOCK) for spec in specs], 0) as bots:
+        with host.players([replace(spec, clocks=_NO_CLOCK) for spec in specs]) as bots:
             players: list[Player] = [*bots[:seat], person, *bots[seat:]]
             seeds = [secrets.randbits(32) for _ in players]
             await person.connect()

@@ -37,7 +37,8 @@ async def league(folder, names=("ann", "ben"), patience=PATIENT, players=2, deal
     with StoreWriter(folder, "test") as store:
         reception = Reception(model, folder, options, patience)
         run = LeagueRun(model, store, None, reception)
-        assert run.has_work() and not run.needs_workers()
+        run.plan_tables()
+        assert run.needs_remote_bots and not run.needs_workers
         task = asyncio.create_task(run.play(None))
         await until(lambda: reception.tickets or task.done())
         lines = (folder / "tokens").read_text().splitlines()[1::2]

@@ -1,0 +1,69 @@
+"""Chooses what an author's bots play, from `--game` and `--league`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from arena_games.registry import game_class, game_names
+from arena_tournament.league.bot_file import plays
+from arena_tournament.league.spelling import known_word
+from arena_tournament.league.terms import read_terms
+from arena_tournament.model.errors import InputError
+from arena_tournament.model.league import Board, Entry, Settings
+
+
+class BoardChoice(NamedTuple):
+    settings: Settings
+    #: At least one, and each is played by all the bots.
+    boards: list[Board]
+    #: The board that has the very name that was given, if any. It is the first of `boards`.
+    named: Board | None
+
+
+def choose_boards(entries: Sequence[Entry], game: str | None, league: Path | None) -> BoardChoice:
+    """Finds the boards that fit `game`, which is a game or one of the league's boards.
+
+    Without a league, each game has one board, at its smallest table.
+    """
+    if league is None:
+        settings = Settings()
+        boards = [Board(g, g, (), min(game_class(g).player_counts)) for g in game_names()]
+    else:
+        terms = read_terms(league)
+        settings, boards = terms.settings, list(terms.boards)
+    word = None if game is None else _known(game, boards, league)
+    if word is not None:
+        boards = [board for board in boards if word in (board.name, board.game)]
+        boards.sort(key=lambda board: board.name != word)
+        if not boards:
+            raise InputError(f"--game: {league} has no board of {word}")
+    playable = [board for board in boards if all(plays(entry, board.game) for entry in entries)]
+    if not playable:
+        raise InputError(_why_none(entries, boards, league if word is None else None))
+    return BoardChoice(settings, playable, playable[0] if playable[0].name == word else None)
+
+
+def with_grants(entry: Entry, league: Path | None) -> Entry:
+    """Gives a bot what the league grants to the entry that leads to its files."""
+    return entry if league is None else replace(entry, grants=read_terms(league, entry).grants)
+
+
+def _known(written: str, boards: Sequence[Board], league: Path | None) -> str:
+    words = dict.fromkeys([*(board.name for board in boards), *game_names()])
+    try:
+        return known_word(written, words, "game or board" if league else "game")
+    except ValueError as error:
+        raise InputError(f"--game: {error}") from None
+
+
+def _why_none(entries: Sequence[Entry], boards: Sequence[Board], league: Path | None) -> str:
+    games = list(dict.fromkeys(board.game for board in boards))
+    for entry in entries:
+        if not any(plays(entry, game) for game in games):
+            problem, own = f"{entry.name} does not play {' or '.join(games)}", entry.games
+            if league:
+                return f"{problem}: {league} has no board of {' or '.join(own) or 'its games'}"
+            return f"{problem}: its bot.yaml lists only {', '.join(own)}" if own else problem
+    names = " and ".join(entry.name for entry in entries)
+    return f"{names} have no game in common{f' in {league}' if league else ''}"
