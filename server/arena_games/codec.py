@@ -5,7 +5,7 @@ from functools import lru_cache
 from types import ModuleType
 from typing import Generic
 
-from arena_games.game import Action, View
+from arena_games.type_variables import Action, View
 from arena_games.wire import VARINT, nested, payload_span
 
 _CACHED_LISTS = 1 << 14

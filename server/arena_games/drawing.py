@@ -14,7 +14,7 @@ from html import escape
 from typing import Generic, Literal
 from unicodedata import east_asian_width
 
-from arena_games.game import Action, State, View
+from arena_games.type_variables import Action, State, View
 
 #: At these widths, panels that share the cloth are drawn to the same scale.
 HALF_WIDTH = 420

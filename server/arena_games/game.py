@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Final, Generic, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Final, Generic, NamedTuple, Self
+
+from arena_games.type_variables import Action as Action
+from arena_games.type_variables import State as State
+from arena_games.type_variables import View as View
 
 if TYPE_CHECKING:
     from arena_games.chance import Luck
     from arena_games.codec import Codec
     from arena_games.drawing import Drawing
-
-State = TypeVar("State")
-View = TypeVar("View")
-Action = TypeVar("Action")
 
 CHANCE: Final = -1
 OVER: Final = -2

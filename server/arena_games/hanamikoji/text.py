@@ -1,12 +1,12 @@
 """Actions from text, and actions and positions in words."""
 
 import re
-from collections.abc import Iterable, Sequence
 
-from arena_games.game import CHANCE, OVER, MalformedActionError
+from arena_games.game import MalformedActionError
 from arena_games.hanamikoji.actions import COMPETE, DISCARD, GIFT, SECRET, Action, Deal, Kind
-from arena_games.hanamikoji.cards import CHARM, GEISHAS, Cards, Counts, Favour, digits, without
-from arena_games.hanamikoji.rules import State, charm_of, start_round
+from arena_games.hanamikoji.cards import digits, without
+from arena_games.hanamikoji.position_text import geisha_rows, heading, own_cards, unused_kinds
+from arena_games.hanamikoji.rules import State, start_round
 from arena_games.hanamikoji.view import View
 
 _DEAL = re.compile(r"deal ([0-6]) ([0-6]{6}) ([0-6]{6}) ([0-6]{8})")
@@ -54,73 +54,20 @@ def _narrate_deal(after: State, deal: Deal, viewer: int | None) -> str:
 
 
 def describe_view(view: View) -> str:
-    placed = [view.placed, view.opponent_placed]
-    hidden = f"{_number_of_cards(view.opponent_hand_size)} in hand"
-    sides = [
-        f"seat {view.seat} (you): {_own_cards(view.hand, view.secret, view.discards)}"
-        f"; {_unused(view.unused)}",
-        f"seat {view.opponent}: {hidden}; {_unused(view.opponent_unused)}",
-    ]
-    order = -1 if view.seat else 1
-    return "\n".join(
-        [
-            _heading(view.round, view.actor, view.offer),
-            *_geishas(placed[::order], view.favour),
-            *sides[::order],
-            f"pile: {_number_of_cards(view.pile_size)}",
-        ]
-    )
+    return str(view)
 
 
 def describe_state(state: State) -> str:
     removed = "none" if state.removed is None else state.removed
     return "\n".join(
         [
-            _heading(state.round, state.actor, state.offer),
-            *_geishas([side.placed for side in state.sides], state.favour),
+            heading(state.round, state.actor, state.offer),
+            *geisha_rows([side.placed for side in state.sides], state.favour),
             *(
-                f"seat {seat}: {_own_cards(side.hand, side.secret, side.discards)}"
-                f"; {_unused(side.unused)}"
+                f"seat {seat}: {own_cards(side.hand, side.secret, side.discards)}"
+                f"; {unused_kinds(side.unused)}"
                 for seat, side in enumerate(state.sides)
             ),
             f"pile: {digits(state.pile) or 'empty'}; removed: {removed}",
         ]
     )
-
-
-def _heading(round_number: int, actor: int, offer: Action | None) -> str:
-    if actor == OVER:
-        return f"the match is over after round {round_number}"
-    if actor == CHANCE:
-        return f"round {round_number + 1} is to be dealt"
-    task = f"take from {offer}" if offer else "play"
-    return f"round {round_number}: seat {actor} to {task}"
-
-
-def _geishas(placed: Sequence[Counts], favour: Favour) -> list[str]:
-    def row(label: str, cells: Iterable[object]) -> str:
-        return f"{label:<7}" + "".join(f" {cell!s:<2}" for cell in cells)
-
-    rows = [row("geisha", GEISHAS).rstrip(), row("charm", CHARM).rstrip()]
-    for seat, counts in enumerate(placed):
-        cells = (f"{counts[g] or '.'}{'*' * (favour[g] == seat)}" for g in GEISHAS)
-        standing = f"favour (*): {favour.count(seat)}, worth {charm_of(favour, seat)}"
-        rows.append(f"{row(f'seat {seat}', cells)}  {standing}")
-    return rows
-
-
-def _own_cards(hand: Cards, secret: int | None, discards: Cards) -> str:
-    parts = [f"hand {digits(hand) or 'empty'}"]
-    if secret is not None:
-        parts.append(f"secret {secret}")
-    if discards:
-        parts.append(f"discards {digits(discards)}")
-    return ", ".join(parts)
-
-
-def _unused(kinds: Sequence[Kind]) -> str:
-    return f"unused: {', '.join(kinds) or 'none'}"
-
-
-def _number_of_cards(count: int) -> str:
-    return "1 card" if count == 1 else f"{count} cards"

@@ -5,6 +5,13 @@ from typing import NamedTuple
 from arena_games.chance import Luck, shuffled
 from arena_games.hanamikoji.actions import DEAL, DISCARD, SECRET, Action, Event, Kind
 from arena_games.hanamikoji.cards import CHARM, GEISHAS, Cards, Counts, Favour, counted
+from arena_games.hanamikoji.position_text import (
+    geisha_rows,
+    heading,
+    number_of_cards,
+    own_cards,
+    unused_kinds,
+)
 from arena_games.hanamikoji.rules import Side, State, build, charm_of
 
 
@@ -76,10 +83,22 @@ class View(NamedTuple):
         return self.history[start:]
 
     def __str__(self) -> str:
-        # Imported here because that module is written in terms of this one.
-        from arena_games.hanamikoji.text import describe_view
-
-        return describe_view(self)
+        placed = [self.placed, self.opponent_placed]
+        hidden = f"{number_of_cards(self.opponent_hand_size)} in hand"
+        sides = [
+            f"seat {self.seat} (you): {own_cards(self.hand, self.secret, self.discards)}"
+            f"; {unused_kinds(self.unused)}",
+            f"seat {self.opponent}: {hidden}; {unused_kinds(self.opponent_unused)}",
+        ]
+        order = -1 if self.seat else 1
+        return "\n".join(
+            [
+                heading(self.round, self.actor, self.offer),
+                *geisha_rows(placed[::order], self.favour),
+                *sides[::order],
+                f"pile: {number_of_cards(self.pile_size)}",
+            ]
+        )
 
 
 def view_of(state: State, seat: int, max_rounds: int) -> View:

@@ -1,11 +1,11 @@
 """Positions and actions in words. A star marks a tile with a flower pot."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from arena_games.three_little_pigs.actions import Action
-from arena_games.three_little_pigs.pieces import MATERIALS, PARTS, PILE_NUMBER, Pile
+from arena_games.three_little_pigs.pieces import PILE_NUMBER
 from arena_games.three_little_pigs.rules import State, blown_house, place_tile
-from arena_games.three_little_pigs.view import View
+from arena_games.three_little_pigs.view import View, describe_pile, position_lines
 
 
 def narrate(state: State, action: Action, sees_secrets: bool) -> str:
@@ -66,48 +66,12 @@ def _narrate_spin(state: State, action: Action) -> str:
 
 
 def describe_view(view: View) -> str:
-    return "\n".join(_lines(view, [_describe_pile(pile) for pile in view.piles], view.seat))
+    return str(view)
 
 
 def describe_state(view: View, stacks: Sequence[str]) -> str:
     """Any seat's view, with the order of the piles added."""
-    cells = [_describe_pile(pile) for pile in view.piles]
+    cells = [describe_pile(pile) for pile in view.piles]
     for number, stack in enumerate(stacks):
         cells[number] += f" [{stack}]" if stack else ""
-    return "\n".join(_lines(view, cells, None))
-
-
-def _describe_pile(pile: Pile) -> str:
-    return f"{pile.tiles_left}{'*' if pile.top_has_pot else ''}"
-
-
-def _lines(view: View, pile_cells: Sequence[str], viewer: int | None) -> Iterator[str]:
-    yield _headline(view)
-    if view.dice:
-        unspent = f" (unspent: {', '.join(view.unspent)})" if view.unspent else ""
-        yield f"Dice: {', '.join(view.dice)}{unspent}"
-    ending = f"{view.empty_piles} empty, {view.options.piles_to_end} to end"
-    yield f"Piles ({ending}; * is a flower pot):"
-    for material in MATERIALS:
-        cells = [f"{part} {pile_cells[PILE_NUMBER[material, part]]:<3}" for part in PARTS]
-        yield f"  {material:<6} {' '.join(cells)}".rstrip()
-    for seat, player in enumerate(view.players):
-        cards = f", cards: {', '.join(player.rewards)}" if player.rewards else ""
-        yield f"Seat {seat}{' (you)' if seat == viewer else ''}: {player.score} points{cards}"
-        for place, house in enumerate(player.houses):
-            yield f"  house {place}: {house}{'' if house.finished else ' (unfinished)'}"
-
-
-def _headline(view: View) -> str:
-    if view.phase == "shuffle":
-        return "The piles are about to be shuffled"
-    if view.phase == "over":
-        return f"The match is over after turn {view.turns_played}"
-    doing = {
-        "roll": "rolls",
-        "reroll": f"may reroll {'once more' if view.rerolls_left == 1 else 'twice'}",
-        "build": "may build",
-        "blow": "is the wolf",
-        "spin": f"spins ({view.pending})",
-    }
-    return f"Turn {view.turns_played + 1}: seat {view.active_seat} {doing[view.phase]}"
+    return "\n".join(position_lines(view, cells, None))

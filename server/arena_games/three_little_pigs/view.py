@@ -1,11 +1,14 @@
 """What a seat knows: everything but the order of the tiles beneath each pile's top."""
 
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from arena_games.three_little_pigs.actions import Action
 from arena_games.three_little_pigs.history import Event, read_log
 from arena_games.three_little_pigs.options import Options
 from arena_games.three_little_pigs.pieces import (
+    MATERIALS,
+    PARTS,
     PILE_NUMBER,
     Dice,
     House,
@@ -65,10 +68,45 @@ class View(NamedTuple):
         return self.piles[PILE_NUMBER[material, part]]
 
     def __str__(self) -> str:
-        from arena_games.three_little_pigs.text import describe_view
-
-        return describe_view(self)
+        cells = [describe_pile(pile) for pile in self.piles]
+        return "\n".join(position_lines(self, cells, self.seat))
 
     def __repr__(self) -> str:
         fields = [f"{name}={value!r}" for name, value in self._asdict().items() if name != "log"]
         return f"View({', '.join(fields)}, history=<{len(self.history)} events>)"
+
+
+def describe_pile(pile: Pile) -> str:
+    return f"{pile.tiles_left}{'*' if pile.top_has_pot else ''}"
+
+
+def position_lines(view: View, pile_cells: Sequence[str], viewer: int | None) -> Iterator[str]:
+    yield _headline(view)
+    if view.dice:
+        unspent = f" (unspent: {', '.join(view.unspent)})" if view.unspent else ""
+        yield f"Dice: {', '.join(view.dice)}{unspent}"
+    ending = f"{view.empty_piles} empty, {view.options.piles_to_end} to end"
+    yield f"Piles ({ending}; * is a flower pot):"
+    for material in MATERIALS:
+        cells = [f"{part} {pile_cells[PILE_NUMBER[material, part]]:<3}" for part in PARTS]
+        yield f"  {material:<6} {' '.join(cells)}".rstrip()
+    for seat, player in enumerate(view.players):
+        cards = f", cards: {', '.join(player.rewards)}" if player.rewards else ""
+        yield f"Seat {seat}{' (you)' if seat == viewer else ''}: {player.score} points{cards}"
+        for place, house in enumerate(player.houses):
+            yield f"  house {place}: {house}{'' if house.finished else ' (unfinished)'}"
+
+
+def _headline(view: View) -> str:
+    if view.phase == "shuffle":
+        return "The piles are about to be shuffled"
+    if view.phase == "over":
+        return f"The match is over after turn {view.turns_played}"
+    doing = {
+        "roll": "rolls",
+        "reroll": f"may reroll {'once more' if view.rerolls_left == 1 else 'twice'}",
+        "build": "may build",
+        "blow": "is the wolf",
+        "spin": f"spins ({view.pending})",
+    }
+    return f"Turn {view.turns_played + 1}: seat {view.active_seat} {doing[view.phase]}"
