@@ -6,8 +6,8 @@ import time
 from pathlib import Path
 
 from benchmarks.league_run import random_bots, run_league
-from benchmarks.processes import TOURNAMENT
 from benchmarks.speed import Options, in_folder, spread
+from testbed.processes import TOURNAMENT
 
 
 def commands(options: Options) -> None:

@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from benchmarks.error_rates import run_tests, with_gain
+from testbed.error_rates import run_tests, with_gain
 
 from arena_tournament.authoring.compare.tally import lead_of
 from arena_tournament.ratings.sequential import Hypotheses

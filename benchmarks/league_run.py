@@ -11,7 +11,7 @@ from statistics import linear_regression
 from typing import Any, NamedTuple
 
 import psutil
-from benchmarks.processes import TOURNAMENT, command_of
+from testbed.processes import TOURNAMENT, command_of
 
 from arena_tournament.launch.linux import family_of
 from arena_tournament.model.errors import ArenaError

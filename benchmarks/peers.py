@@ -8,7 +8,7 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks.processes import wait_for
+from testbed.processes import wait_for
 
 _AT_ONCE = 2
 # A legal game that ends in mate, so that the referee has every move to check.

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, TypeVar
 from benchmarks.bare_stream import bare_rate
 from benchmarks.league_run import Run, python_bots, random_bots, run_league
 from benchmarks.peers import fastchess_rate, kaggle_rate
-from benchmarks.simulated_workers import driver_rate
 from benchmarks.stages import stage_costs
+from testbed.simulated_workers import driver_rate
 
 from arena_tournament.launch.linux import usable_cores
 

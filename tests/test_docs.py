@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from scripts.command_reference import PAGE, command_reference
+from testbed.command_reference import PAGE, command_reference
 
 from support.reference import CHECKOUT
 

@@ -1,10 +1,10 @@
 import random
-import runpy
 from functools import cache
 from itertools import product
 
 import numpy as np
 import pytest
+from testbed import pigs_training
 
 from arena_bots.builtin.three_little_pigs import expert
 from arena_bots.builtin.three_little_pigs.dice import HANDS, Rolling
@@ -15,7 +15,6 @@ from arena_bots.local import play_match
 from arena_games.three_little_pigs import DICE, ThreeLittlePigs
 from arena_games.three_little_pigs.choices import rerolls
 from support.pigs import SETUPS, Position, random_states
-from support.reference import CHECKOUT
 
 GAME = "three_little_pigs"
 
@@ -138,22 +137,17 @@ def test_it_beats_greedy(players, share, advanced):
     assert np.mean(wins) >= share
 
 
-@pytest.fixture(scope="module")
-def training():
-    return runpy.run_path(str(CHECKOUT / "scripts/train_pigs_expert.py"))
-
-
-def test_training_makes_weights_of_the_shipped_shape(training, monkeypatch):
+def test_training_makes_weights_of_the_shipped_shape(monkeypatch):
     for name, small in {"TURNS": {2: 1, 5: 1}, "STEPS": 2, "BATCH": 4}.items():
-        monkeypatch.setitem(training["train"].__globals__, name, small)
-    [(network, _)] = training["train"](training["new_network"](0), generations=1, seed=0)
+        monkeypatch.setattr(pigs_training, name, small)
+    [(network, _)] = pigs_training.train(pigs_training.new_network(0), generations=1, seed=0)
     assert [weights.shape for weights in network] == [weights.shape for weights in Network.load()]
     assert all(np.isfinite(weights).all() for weights in network)
 
 
-def test_training_follows_the_slope_of_its_loss(training):
+def test_training_follows_the_slope_of_its_loss():
     network = Network(*(weights.astype(float) for weights in Network.load()))
-    table, targets = training["play_match"](Network.load(), 3, 0.5, random.Random(0))
+    table, targets = pigs_training.play_match(Network.load(), 3, 0.5, random.Random(0))
     table, targets = table.astype(float), targets[::-1].astype(float)
     targets[..., WIN] /= targets[..., WIN].sum(axis=1, keepdims=True)
 
@@ -162,7 +156,7 @@ def test_training_follows_the_slope_of_its_loss(training):
         missed = (1 - targets) * np.log(1 - prospects)
         return -(targets * np.log(prospects)).sum() - np.delete(missed, WIN, axis=2).sum()
 
-    slopes = training["gradients"](network, training["Lessons"](table, targets))
+    slopes = pigs_training.gradients(network, pigs_training.Lessons(table, targets))
     for name, slope in zip(Network._fields, slopes, strict=True):
         step = 1e-7 * slope / np.linalg.norm(slope)
         moved = network._replace(**{name: getattr(network, name) + step})

@@ -2,7 +2,7 @@ import asyncio
 from collections import Counter
 
 import pytest
-from benchmarks.simulated_workers import SimulatedWorkers
+from testbed.simulated_workers import SimulatedWorkers
 
 from arena_tournament.cluster.driver import Driver
 from arena_tournament.cluster.workers import WorkerError

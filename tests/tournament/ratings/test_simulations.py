@@ -1,8 +1,8 @@
 """Short runs of the simulations in benchmarks/. Their limits allow for the noise of so few runs."""
 
 import pytest
-from benchmarks.coverage import HARD, ORDINARY, measure_coverage
-from benchmarks.error_rates import SHAPES, run_tests, with_gain
+from testbed.coverage import HARD, ORDINARY, measure_coverage
+from testbed.error_rates import SHAPES, run_tests, with_gain
 
 from arena_tournament.ratings.sequential import Hypotheses
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from benchmarks.large_store import write_large_store
 from markdown_it import MarkdownIt
 from rich.cells import cell_len
+from testbed.large_store import write_large_store
 
 from arena_games.record import FaultKind
 from arena_tournament.model.bot import BotVersion

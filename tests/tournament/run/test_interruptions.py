@@ -10,9 +10,9 @@ from collections import Counter
 
 import psutil
 import pytest
-from benchmarks.kills import soak
-from benchmarks.processes import command_of, processes_in, short_folder, wait_for
-from benchmarks.two_nodes import two_nodes
+from testbed.kills import soak
+from testbed.processes import command_of, processes_in, short_folder, wait_for
+from testbed.two_nodes import two_nodes
 
 from support.command import TOURNAMENT, tournament
 from support.hosting import sdk_bot

@@ -7,8 +7,8 @@ from html.parser import HTMLParser
 from urllib.parse import urljoin
 
 import pytest
-from benchmarks.large_store import write_large_store
-from benchmarks.pages import add_faults, measure
+from testbed.large_store import write_large_store
+from testbed.pages import add_faults, measure
 
 from arena_tournament.reporting.export import match_as_json
 from arena_tournament.store.reader import Results

@@ -4,10 +4,10 @@ import stat
 
 import grpc
 import pytest
-from benchmarks.crowd import play_crowd
 from google.protobuf import descriptor_pb2
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
+from testbed.crowd import play_crowd
 
 from arena_server.clock import Clocks
 from arena_tournament.authoring.practice.setup import set_up_practice

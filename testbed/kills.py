@@ -10,11 +10,11 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
-from benchmarks.processes import TOURNAMENT, command_of, processes_in, short_folder, wait_for
-from benchmarks.two_nodes import TwoNodes, two_nodes
 
 from arena_tournament.store.database import NoResultsError
 from arena_tournament.store.reader import Results
+from testbed.processes import TOURNAMENT, command_of, processes_in, short_folder, wait_for
+from testbed.two_nodes import TwoNodes, two_nodes
 
 VICTIMS = ("driver", "worker", "node")
 _DEALS_A_ROUND = 12

@@ -14,7 +14,6 @@ from dataclasses import replace
 from operator import itemgetter
 from pathlib import Path
 
-from benchmarks.large_store import write_large_store
 from starlette.testclient import TestClient
 
 from arena_games.match import Match
@@ -25,6 +24,7 @@ from arena_tournament.store.reader import Results
 from arena_tournament.store.writer import StoreWriter
 from arena_tournament.web.app import make_app
 from arena_tournament.web.links import query
+from testbed.large_store import write_large_store
 
 LIMIT = 0.3
 _REPEATS = 3

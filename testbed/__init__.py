@@ -1,0 +1,1 @@
+"""The code that tests share with benchmarks and scripts. It is not in the wheel."""
