@@ -1,4 +1,4 @@
-"""Writes docs/commands.md from the commands' own help: `python scripts/command_reference.py`."""
+"""Builds the text of docs/commands.md from the commands' own help."""
 
 from pathlib import Path
 
@@ -29,7 +29,3 @@ def command_reference() -> str:
         shown = CliRunner().invoke(app, [name, "--help"], terminal_width=100).output
         sections.append(f"## {name}\n\n```text\n{shown}```\n")
     return "\n".join(sections)
-
-
-if __name__ == "__main__":
-    PAGE.write_text(command_reference())

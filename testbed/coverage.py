@@ -1,12 +1,9 @@
-"""How often the 95% intervals cover the truth, in simulated leagues of known strengths.
-
-python -m benchmarks.coverage [--leagues N]
+"""Simulates leagues of known strengths, and counts how often the intervals cover the truth.
 
 A bot's showing in a match is its strength plus Gumbel noise, which makes every pair of seats follow
 the Elo curve exactly, at any size of table.
 """
 
-import argparse
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -116,17 +113,3 @@ def simulate(
         needed = expected_score(luck[:, 1] - luck[:, 0])
         rank[np.abs(needed - p) < scenario.draws * np.minimum(p, 1 - p)] = 0
     return Matches(bot, rank, np.arange(len(bases)).repeat(players))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--leagues", type=int, default=2000)
-    leagues = parser.parse_args().leagues
-    print("| League | Ratings covered | Gaps covered |\n|---|--:|--:|")
-    for scenario in ORDINARY + HARD:
-        coverage = measure_coverage(scenario, leagues)
-        print(f"| {scenario.name} | {coverage.ratings:.1%} | {coverage.gaps:.1%} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,9 +1,5 @@
-"""How often the sequential test of `tournament compare` errs, and how long it runs.
+"""Runs the sequential test of `tournament compare` on simulated pairs of matches."""
 
-python -m benchmarks.error_rates [--runs N]
-"""
-
-import argparse
 import math
 import random
 import statistics
@@ -17,13 +13,6 @@ SHAPES = {
     "no draws": (0.25, 0, 0.5, 0, 0.25),
     "many draws": (0.04, 0.24, 0.44, 0.24, 0.04),
     "9 pairs of 10 split": (0.05, 0, 0.9, 0, 0.05),
-}
-TESTS = {
-    "defaults": Hypotheses(),
-    "`--elo0 -20 --elo1 0`": Hypotheses(-20, 0),
-    "`--elo1 100`": Hypotheses(0, 100),
-    "`--alpha 0.01 --beta 0.2`": Hypotheses(alpha=0.01, beta=0.2),
-    "`--model normalized`": Hypotheses(model="normalized"),
 }
 
 
@@ -66,22 +55,3 @@ def gain_of(shares: Sequence[float], model: str = "logistic") -> float:
         return 400 * math.log10(mean / (1 - mean))
     variance = sum(share * (points / 4 - mean) ** 2 for points, share in enumerate(shares))
     return (mean - 0.5) / math.sqrt(2 * variance) * 800 / math.log(10)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=1000)
-    runs = parser.parse_args().runs
-    print("| Test | Results | Passes at `elo0` | Fails at `elo1` |\n|---|---|--:|--:|")
-    for number, (name, test) in enumerate(TESTS.items()):
-        for shape_name, shape in SHAPES.items():
-            null, gain = (
-                run_tests(test, with_gain(shape, elo, test.model), runs, 2 * number + side)
-                for side, elo in enumerate((test.elo0, test.elo1))
-            )
-            rates = f"{null.passed:.1%} | {1 - gain.passed:.1%}"
-            print(f"| {name} | {shape_name} | {rates} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()

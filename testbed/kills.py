@@ -1,6 +1,5 @@
 """Kills the driver, a worker or a node at random moments, and compares with an unbroken league."""
 
-import argparse
 import os
 import random
 import subprocess
@@ -121,11 +120,3 @@ def soak(victims: Sequence[str], sandbox: str = "auto", seed: int = 0) -> str:
         f"{len(victims)} kills, {retried} blocks played again: the same "
         f"{len(broken.splitlines())} matches, with no fault and no process left"
     )
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=20)
-    parser.add_argument("--sandbox", default="auto")
-    arguments = parser.parse_args()
-    print(soak([VICTIMS[number % 3] for number in range(arguments.kills)], arguments.sandbox))

@@ -1,12 +1,9 @@
-"""Writes a large results folder of made-up matches, for measuring what reads one.
-
-python -m benchmarks.large_store DIR [--matches N] [--bots N] [--game G] [--players N]
+"""Makes up a large league and stores it.
 
 Playing a million matches takes too long, so each is a copy of one of a few that were played at
 random. They replay and verify. Bots are seated in them so that the stronger tend to finish ahead.
 """
 
-import argparse
 import math
 import random
 import zlib
@@ -106,17 +103,3 @@ def _random_match(conditions: Conditions, seed: int) -> PlayedMatch:
     decisions = [movers.count(seat) for seat in range(conditions.players)]
     seats = tuple(PlayedSeat(seat, n, n / 1000, 0) for seat, n in enumerate(decisions))
     return PlayedMatch("0" * 16, "0" * 16, seats, match.record())
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--matches", type=int, default=1_000_000)
-    parser.add_argument("--bots", type=int, default=100)
-    parser.add_argument("--game", default="hanamikoji")
-    parser.add_argument("--players", type=int, default=2)
-    write_large_store(**vars(parser.parse_args()))
-
-
-if __name__ == "__main__":
-    main()

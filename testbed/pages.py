@@ -1,14 +1,9 @@
-"""Measures each page of `tournament web` on a large league, once its ratings are computed.
-
-python -m benchmarks.pages [--matches N] [--bots N] [--game G] [--players N] [--folder DIR]
+"""Times each page of `tournament web` on a results folder.
 
 Requests go through the whole application, compression included, but not through a socket. The time
-is the processor's, so that a busy machine does not count. Exits with 1 if a page is over the limit.
+is the processor's, so that a busy machine does not count.
 """
 
-import argparse
-import sys
-import tempfile
 import time
 from dataclasses import replace
 from operator import itemgetter
@@ -24,7 +19,6 @@ from arena_tournament.store.reader import Results
 from arena_tournament.store.writer import StoreWriter
 from arena_tournament.web.app import make_app
 from arena_tournament.web.links import query
-from testbed.large_store import write_large_store
 
 LIMIT = 0.3
 _REPEATS = 3
@@ -90,24 +84,3 @@ def _fetch(client: TestClient, address: str) -> tuple[float, int]:
     seconds = time.process_time() - started
     response.raise_for_status()
     return seconds, response.num_bytes_downloaded
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--matches", type=int, default=1_000_000)
-    parser.add_argument("--bots", type=int, default=100)
-    parser.add_argument("--game", default="hanamikoji")
-    parser.add_argument("--players", type=int, default=2)
-    parser.add_argument("--folder", type=Path, help="measure these results, not made-up ones")
-    asked = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = asked.folder or Path(scratch)
-        if not asked.folder:
-            write_large_store(folder, asked.matches, asked.bots, asked.game, asked.players)
-            add_faults(folder)
-        if not measure(folder):
-            sys.exit(f"A page took more than {LIMIT * 1000:.0f} ms.")
-
-
-if __name__ == "__main__":
-    main()

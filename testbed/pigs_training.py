@@ -1,17 +1,12 @@
-"""Trains the network of the Pigs `expert` by self-play, from random weights.
-
-    OMP_NUM_THREADS=1 python scripts/train_pigs_expert.py
+"""Self-play and gradient descent for the network of the Pigs `expert`.
 
 It learns by temporal differences. A position's target is the exact average over the next turn's
 dice and spinner, which is far less noisy than who went on to win.
 """
 
-import argparse
 import random
-import time
 from collections import deque
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +14,7 @@ import numpy as np
 from arena_bots.builtin.three_little_pigs.dice import Floats
 from arena_bots.builtin.three_little_pigs.endings import unchanged
 from arena_bots.builtin.three_little_pigs.features import features
-from arena_bots.builtin.three_little_pigs.network import WEIGHTS_FILE, Network
+from arena_bots.builtin.three_little_pigs.network import Network
 from arena_bots.builtin.three_little_pigs.planning import Plan
 from arena_games.game import CHANCE, OVER
 from arena_games.three_little_pigs import State, ThreeLittlePigs
@@ -201,24 +196,3 @@ def train(
             rate = FIRST_RATE + (LAST_RATE - FIRST_RATE) * progress
             adam.step([np.sum(parts, axis=0) for parts in zip(*slopes, strict=True)], rate)
         yield network, float(error)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Train the Pigs expert's network by self-play.")
-    parser.add_argument("--generations", type=int, default=100)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--out", type=Path, default=WEIGHTS_FILE)
-    parser.add_argument(
-        "--resume", type=int, default=0, metavar="N", help="go on from --out, after N generations"
-    )
-    arguments = parser.parse_args()
-    first = Network.load(arguments.out) if arguments.resume else new_network(arguments.seed)
-    run = train(first, arguments.generations, arguments.seed, arguments.resume)
-    for done, (network, error) in enumerate(run, arguments.resume + 1):
-        halved: dict[str, Any] = {k: w.astype(np.float16) for k, w in network._asdict().items()}
-        np.savez_compressed(arguments.out, **halved)
-        print(f"generation {done}: error {error:.4f}, {time.process_time():.0f} s", flush=True)
-
-
-if __name__ == "__main__":
-    main()
