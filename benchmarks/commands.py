@@ -1,4 +1,4 @@
-"""How long the commands that need no Ray take on a small league."""
+"""Times the commands that need no Ray, on a small league."""
 
 import json
 import subprocess
@@ -11,7 +11,7 @@ from testbed.processes import TOURNAMENT
 
 
 def commands(options: Options) -> None:
-    """From start to exit."""
+    """Prints each command's time from start to exit."""
     in_folder(lambda folder: _time_commands(folder, options.repeats))
 
 

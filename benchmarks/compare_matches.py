@@ -1,4 +1,4 @@
-"""How many matches `tournament compare` needs to find a gain of 20 Elo.
+"""Measures how many matches `tournament compare` needs to find a gain of 20 Elo.
 
 python -m benchmarks.compare_matches [--matches N] [--runs N]
 

@@ -1,4 +1,4 @@
-"""How much work a bot gets done in its time, beside a calm opponent and beside a hog."""
+"""Measures how much work a bot gets done in its time, beside a calm opponent and beside a hog."""
 
 import re
 import statistics
@@ -32,7 +32,7 @@ run(lambda turn: turn.rng.choice(turn.legal_actions))
 
 
 def fairness(options: Options) -> None:
-    """A bot thinks for 80% of a 200 ms clock with no bank, with a worker on every core."""
+    """Measures a bot that thinks for 80% of a 200 ms clock with no bank, a worker on every core."""
     print("| Sandbox | Turns | Faults | Work beside eight spinning processes |\n|---|--:|--:|--:|")
     for sandbox in ("required", "none"):
         calm, _ = in_folder(partial(_work, sandbox, 0))

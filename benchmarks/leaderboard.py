@@ -1,4 +1,4 @@
-"""The time and peak memory of `tournament leaderboard` on large leagues.
+"""Measures the time and peak memory of `tournament leaderboard` on large leagues.
 
 python -m benchmarks.leaderboard [--matches N]
 """

@@ -1,4 +1,4 @@
-"""The platform's own cost: each part runs real leagues and prints a table."""
+"""Measures the platform's own cost: each part runs real leagues and prints a table."""
 
 import statistics
 import tempfile
@@ -85,7 +85,7 @@ def _in_turn(
 
 
 def rates(options: Options) -> None:
-    """Both games beside the peers, and where a decision's time goes."""
+    """Measures both games beside the peers, and where a decision's time goes."""
     runs: defaultdict[str, list[Run]] = defaultdict(list)
 
     def ours(name: str, game: str, source: str) -> Callable[[], float]:
@@ -127,7 +127,7 @@ def rates(options: Options) -> None:
 
 
 def single(options: Options) -> None:
-    """One worker with `batch: 1`, beside a bare stream."""
+    """Measures one worker with `batch: 1`, beside a bare stream."""
     measures = {
         "bare": lambda: bare_rate(1, 5),
         "ours": lambda: _league("hanamikoji", 600, workers=1, batch=1).steady_rate,
@@ -138,7 +138,7 @@ def single(options: Options) -> None:
 
 
 def thinking(options: Options) -> None:
-    """Bots that use 2 ms of CPU a move, with one worker and with two."""
+    """Measures bots that use 2 ms of CPU a move, with one worker and with two."""
     measures = {
         "one": lambda: _league("hanamikoji", 200, _THINKER, workers=1),
         "two": lambda: _league("hanamikoji", 400, _THINKER, workers=2),
@@ -150,7 +150,7 @@ def thinking(options: Options) -> None:
 
 
 def field(options: Options) -> None:
-    """60 bots with 50 deals a table, start-up included, beside the steady rate of two."""
+    """Measures 60 bots with 50 deals a table, start-up included, beside the steady rate of two."""
     league = {"games": [{"game": "hanamikoji", "deals": 50}], "bots": random_bots(60)}
     two = _league("hanamikoji", _DEALS["hanamikoji"])
     sixty = in_folder(lambda folder: run_league(folder, league))
@@ -162,7 +162,7 @@ def field(options: Options) -> None:
 
 
 def scale(options: Options) -> None:
-    """From 100,000 to 1,000,000 matches."""
+    """Measures leagues of 100,000 to 1,000,000 matches."""
     small, large = (_league("hanamikoji", matches // 2) for matches in (100_000, 1_000_000))
     print("| Matches | Time | Peak memory | Bytes a match |\n|--:|--:|--:|--:|")
     for run in (small, large):
@@ -174,6 +174,6 @@ def scale(options: Options) -> None:
 
 
 def driver(options: Options) -> None:
-    """The driver and the store, fed by simulated workers."""
+    """Measures the driver and the store, fed by simulated workers."""
     figures = [in_folder(driver_rate) for _ in range(options.repeats)]
     print(f"The driver and the store take {spread(figures)} matches a second, in blocks of 100.")

@@ -12,7 +12,7 @@ from arena_tournament.store.packing import pack
 
 
 class Stages(NamedTuple):
-    """Microseconds a decision."""
+    """The cost of each stage, in microseconds a decision."""
 
     rules: float
     encoding: float

@@ -25,7 +25,7 @@ class Totals:
 
 
 async def play_crowd(address: str, bots: int) -> Totals:
-    """Until the server has ended every stream."""
+    """Plays so many random bots at once, until the server has ended every stream."""
     totals, everyone = Totals(), asyncio.Barrier(bots)
 
     async def play(number: int) -> None:

@@ -97,7 +97,10 @@ class Soak:
 
 
 def soak(victims: Sequence[str], sandbox: str = "auto", seed: int = 0) -> str:
-    """Raises `AssertionError` if anything is lost, charged or left behind."""
+    """Kills the victims in turn as a league runs.
+
+    Raises `AssertionError` if anything is lost, charged or left behind.
+    """
     with ExitStack() as resources:
         folder, temporary, nodes = (resources.enter_context(short_folder()) for _ in range(3))
         runs = Soak(folder, temporary, sandbox, random.Random(seed))

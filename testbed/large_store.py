@@ -33,7 +33,7 @@ _MOST_TABLES = 20_000
 def write_large_store(
     folder: Path, matches: int, bots: int, game: str = "hanamikoji", players: int = 2
 ) -> Path:
-    """A complete league of at least `matches`, rounded up to the same deals at every table.
+    """Writes a complete league of at least `matches`, rounded up to the same deals at each table.
 
     The bots are bot-0000, bot-0001 and so on, from the strongest down over 800 Elo.
     """
@@ -64,7 +64,7 @@ def write_large_store(
 
 
 class _Blocks:
-    """Blocks of one size share their moves, and differ in their ids and in who sat where."""
+    """Makes up blocks. Those of one size share their moves, and differ in ids and seating."""
 
     def __init__(self, conditions: Conditions, strength: dict[str, float]) -> None:
         self._players = conditions.players

@@ -58,7 +58,7 @@ def measure(folder: Path) -> bool:
 
 
 def add_faults(folder: Path) -> None:
-    """A few more deals at one table, all lost by one bot's crash: its page reads each of them."""
+    """Adds a few deals at one table, all lost by one bot's crash: its page reads each of them."""
     with Results(folder) as results:
         [board] = results.plan.boards
         plan = replace(results.plan, boards=(replace(board, deals=board.deals + _FAULTY_DEALS),))

@@ -42,7 +42,7 @@ def joined(parts: list[Lessons]) -> Lessons:
 
 
 def random_game(players: int, rng: random.Random) -> ThreeLittlePigs:
-    """Mostly the usual options. The limit on turns keeps an untrained network from stalling."""
+    """A game, mostly with the usual options. A limit on turns keeps a new network from stalling."""
     options: dict[str, Any] = {"advanced": rng.random() < 0.5, "max_turns": 20 * players}
     if rng.random() < 0.05:
         options["pots"] = [rng.randint(0, 4) for _ in range(9)]
@@ -102,7 +102,7 @@ def self_play(network: Network, players: int, trace: float, rng: random.Random) 
 
 
 def gradients(network: Network, lessons: Lessons) -> list[Floats]:
-    """Of the cross-entropy of both prospects, summed over the positions, in the weights' order."""
+    """The gradients of both prospects' cross-entropy, summed over positions, in weight order."""
 
     def flat(values: Floats) -> Floats:
         return values.reshape(-1, values.shape[-1])
@@ -129,7 +129,7 @@ def gradients(network: Network, lessons: Lessons) -> list[Floats]:
 
 
 class Adam:
-    """Changes the network's weights in place."""
+    """The Adam optimiser, which changes the network's weights in place."""
 
     def __init__(self, network: Network) -> None:
         self._network = network
@@ -174,7 +174,7 @@ def new_network(seed: int) -> Network:
 def train(
     network: Network, generations: int, seed: int, done: int = 0
 ) -> Iterator[tuple[Network, float]]:
-    """After each generation, the network and its mean error on positions that it had not seen."""
+    """Yields the network after each generation, with its mean error on unseen positions."""
     rng, sampler = random.Random(f"{seed} {done}"), np.random.default_rng([seed, done])
     adam = Adam(network)
     recent: deque[list[Lessons]] = deque()

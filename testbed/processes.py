@@ -15,7 +15,7 @@ TOURNAMENT = str(Path(sys.executable).with_name("tournament"))
 
 @contextmanager
 def short_folder() -> Iterator[Path]:
-    """Short enough to be the run's TMPDIR, which has to hold unix sockets."""
+    """A folder with a path short enough for the run's TMPDIR, which has to hold unix sockets."""
     with tempfile.TemporaryDirectory(prefix="t", dir="/tmp") as folder:
         yield Path(folder)
 

@@ -34,7 +34,7 @@ def _pickled_result(count: int) -> bytes:
 
 
 class SimulatedWorkers:
-    """Blocks and results are pickled as Ray would, but never leave the process."""
+    """Workers that take no time. Blocks and results are pickled as by Ray, but stay in process."""
 
     def __init__(self, count: int) -> None:
         self._count, self._free = count, asyncio.Semaphore(count)

@@ -1,4 +1,4 @@
-"""For a bot that a person started, and not a referee: shows results, and dials again."""
+"""Shows results and dials again, for a bot that a person started and not a referee."""
 
 import os
 import random
@@ -71,7 +71,10 @@ class Announcer(Bot):
 
 
 def play_by_hand(play: Callable[[Bot], None], bot: Bot, address: str) -> None:
-    """`play` makes one call to the server. Raises the error of the last one."""
+    """Plays, prints the results, and dials again after a break.
+
+    `play` makes one call to the server. The error of the last call is raised.
+    """
     announcer = Announcer(bot)
     try:
         _keep_dialling(play, announcer, address)
@@ -125,7 +128,7 @@ def tls_problem(error: grpc.RpcError) -> str | None:
 
 
 def tls_hint(error: grpc.RpcError) -> str:
-    """A server with TLS only hangs up on a client without."""
+    """Advice to use TLS, if the error fits: a server with TLS only hangs up on a client without."""
     details = error.details() or ""
     hung_up = any(sign in details for sign in ("Socket closed", "reset by peer", "SETTINGS"))
     without_tls = not os.environ.get("ARENA_CA") and os.environ.get("ARENA_TLS") != "1"

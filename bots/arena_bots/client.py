@@ -140,7 +140,10 @@ def _answer(bot: Bot, messages: Sequence[arena_pb2.Turn]) -> arena_pb2.PlayReque
 
 
 def _print_authors_frames(error: Exception) -> None:
-    """A fault keeps only the log's last lines, which the SDK's own frames would fill."""
+    """Prints a traceback without the SDK's own frames.
+
+    A fault keeps only the log's last lines, which those frames would fill.
+    """
     frames = error.__traceback__
     while frames and frames.tb_frame.f_globals.get("__name__") in (__name__, Bot.__module__):
         frames = frames.tb_next

@@ -6,7 +6,7 @@ from typing import Any
 
 
 class _UnseededRandom(random.Random):
-    """Becomes a plain `random.Random` when first used for anything but a single `choice`.
+    """A generator that becomes a plain `random.Random` when used for more than a single `choice`.
 
     Seeding a Mersenne Twister costs more than all the rest that the SDK does for a turn.
     """

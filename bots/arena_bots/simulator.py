@@ -1,4 +1,4 @@
-"""Looking ahead from a turn, with the server's own rules."""
+"""Looks ahead from a turn, with the server's own rules."""
 
 from collections.abc import Callable, Sequence
 from random import Random
@@ -13,7 +13,7 @@ _SMALL_RANGE = 1 << 32
 
 
 class _QuickLuck(Random):
-    """The standard `randrange` is slow, and every card dealt and die rolled calls it."""
+    """Luck with a quicker `randrange` than the standard one: every card and die calls it."""
 
     def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
         if stop is None and 0 < start < _SMALL_RANGE:
@@ -68,7 +68,7 @@ class Simulator:
 
 
 def rank_rewards(ranks: Sequence[int]) -> list[float]:
-    """By seat, from 1 for a sole win to -1 for a sole last place. They add up to 0."""
+    """Each seat's reward, from 1 for a sole win to -1 for a sole last place. They add up to 0."""
     return [
         sum((other > own) - (other < own) for other in ranks) / (len(ranks) - 1) for own in ranks
     ]

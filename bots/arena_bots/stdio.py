@@ -97,7 +97,7 @@ class _Program:
             os._exit(status if status >= 0 else 128 - status)
 
     def _wait_until_it_reads(self, its_input: int) -> None:
-        """Every turn begins with a brace. Sent early, it tells when the program has started up."""
+        """Waits until the program has started up, by sending early the brace that begins a turn."""
         self.send(b"{")
         self._sent_early = b"{"
         while True:

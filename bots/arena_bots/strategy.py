@@ -24,7 +24,7 @@ class Bot(ABC):
         """For each turn, the chosen action or the exception that choosing raised."""
 
     def match_ended(self, end: arena_pb2.MatchEnd) -> None:  # noqa: B027
-        """Most bots have no use for this."""
+        """Tells the bot that a match has ended. Most bots have no use for this."""
 
 
 class _EachTurn(Bot):

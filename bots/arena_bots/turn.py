@@ -45,7 +45,7 @@ class Turn(Generic[View, Action]):
 
     @property
     def legal_actions(self) -> tuple[Action, ...]:
-        """Return one of these."""
+        """The actions that the seat may play. Return one of these."""
         if self._legal_actions is None:
             codec = game_class(self._message.game).codec
             self._legal_actions = codec.legal_actions_of(self._message.decision.value)
@@ -53,7 +53,7 @@ class Turn(Generic[View, Action]):
 
     @property
     def rng(self) -> random.Random:
-        """Seeded for this turn. A bot that uses no other randomness repeats in seeded leagues."""
+        """A generator seeded for this turn. A bot that uses no other repeats in seeded leagues."""
         if self._rng is None:
             self._rng = turn_random(self._message.seed)
         return self._rng

@@ -16,7 +16,7 @@ ENTROPY_BONUS = 0.02
 
 
 class Batch(NamedTuple):
-    """A row for each decision."""
+    """The decisions to learn from, a row each."""
 
     observations: Floats
     masks: NDArray[np.int8]

@@ -1,4 +1,4 @@
-"""Between a game's views and actions and its protobuf schema."""
+"""Converts between a game's views and actions and its protobuf schema."""
 
 from abc import ABC, abstractmethod
 from functools import lru_cache
@@ -12,7 +12,7 @@ _CACHED_LISTS = 1 << 14
 
 
 class Codec(ABC, Generic[View, Action]):
-    """Takes only views, so it cannot put a secret on the wire.
+    """Encodes and decodes views and actions. It never takes a state, so it cannot send a secret.
 
     `schema` is the generated module of a .proto file with the messages `Observation`, `Action` and
     `Decision { Observation observation = 1; repeated Action legal_actions = 2; }`.

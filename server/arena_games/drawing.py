@@ -26,7 +26,10 @@ GOLD = "#f0c75e"
 
 
 class Drawing(ABC, Generic[State, View, Action]):
-    """`names` are by seat. They come from strangers: write them with `text`, which escapes."""
+    """A game's pictures, and the clicks that choose its actions.
+
+    `names` are by seat. They come from strangers: write them with `text`, which escapes.
+    """
 
     @abstractmethod
     def draw_view(self, view: View, names: Sequence[str]) -> str:
@@ -39,11 +42,11 @@ class Drawing(ABC, Generic[State, View, Action]):
     def narrate(
         self, state: State, action: Action, viewer: int | None, names: Sequence[str]
     ) -> str | None:
-        """As `Game.narrate`, in the picture's terms. None: the game's own words will do."""
+        """An action in the picture's terms, as `Game.narrate`. None: the game's words will do."""
         return None
 
     def recount(self, view: View, names: Sequence[str]) -> list[tuple[int | None, str]]:
-        """For a person who plays: who did what so far (None is chance), oldest first."""
+        """Tells a person who plays who did what so far (None is chance), oldest first."""
         return []
 
     def draw_interlude(self, before: View, view: View, names: Sequence[str]) -> str | None:

@@ -20,7 +20,7 @@ OVER: Final = -2
 
 
 class Result(NamedTuple):
-    """By seat. Rank 1 is first, and equal seats share a rank (1, 2, 2, 4)."""
+    """A match's ranks and scores, by seat. Rank 1 is first, and ties share a rank (1, 2, 2, 4)."""
 
     ranks: tuple[int, ...]
     scores: tuple[int, ...]
@@ -59,7 +59,10 @@ class Game(ABC, Generic[State, View, Action]):
     codec: ClassVar[Codec[Any, Any]]
 
     def __init__(self, players: int = 2, options: Mapping[str, Any] | None = None) -> None:
-        """A subclass checks the options' values, and raises `OptionError` for a wrong one."""
+        """Checks the table size and the options' names.
+
+        A subclass checks the options' values, and raises `OptionError` for a wrong one.
+        """
         if players not in self.player_counts:
             fewest, most = min(self.player_counts), max(self.player_counts)
             allowed = str(most) if fewest == most else f"{fewest} to {most}"

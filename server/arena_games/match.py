@@ -9,7 +9,7 @@ from arena_games.record import Fault, FaultKind, Record
 
 
 class Match:
-    """`seat` is to choose among `legal_actions`, until it is `OVER`.
+    """One match under way, in which `seat` is to choose among `legal_actions`, until it is `OVER`.
 
     Chance and stand-ins move by themselves, by the luck of `deal_key` (at most 64 bytes). Without
     a key nothing moves by itself and `seat` may be `CHANCE`: that is how a record is replayed.
@@ -67,7 +67,7 @@ class Match:
             self._advance(self.state)
 
     def record(self) -> Record:
-        """The finished match."""
+        """The record of the finished match."""
         if self._cut_short():
             ranks, scores = (1,) * self.game.players, None
         else:

@@ -90,7 +90,10 @@ def _select(simulator: Simulator, node: Node, actions: tuple[Any, ...]) -> Any:
 
 
 def _rewards(result: Result) -> list[float]:
-    """Ranks are what counts, but in a few playouts the margin tells a sure win from a lucky one."""
+    """Each seat's reward, from its rank and a little from its margin.
+
+    Ranks are what counts, but in a few playouts the margin tells a sure win from a lucky one.
+    """
     average = sum(result.scores) / len(result.scores)
     scale = sum(map(abs, result.scores)) or 1
     return [

@@ -27,7 +27,10 @@ class Part(NamedTuple):
 
 
 class Encoding(ABC, Generic[View, Action]):
-    """Made from a view alone, so a policy cannot learn from what its seat would not see."""
+    """A game's observation array and action space.
+
+    They are made from a view alone, so a policy cannot learn from what its seat would not see.
+    """
 
     def __init__(self, parts: Sequence[Part], action_names: Sequence[str]) -> None:
         #: The action space: an action's number is its place here.

@@ -17,7 +17,10 @@ _RENDER_MODES = ("ansi", "human")
 
 
 class ArenaEnv(AECEnv[str, Arrays, SupportsIndex | None]):  # type: ignore[misc]
-    """Agent `player_N` is seat N. An episode is a match, and its only rewards come at the end."""
+    """A game as a PettingZoo AEC environment.
+
+    Agent `player_N` is seat N. An episode is a match, and its only rewards come at the end.
+    """
 
     def __init__(self, game: AnyGame, encoding: AnyEncoding, render_mode: str | None) -> None:
         super().__init__()
@@ -58,7 +61,10 @@ class ArenaEnv(AECEnv[str, Arrays, SupportsIndex | None]):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """A seed fixes this deal and those of later resets. The game's options are `make_env`'s."""
+        """Starts a new match.
+
+        A seed fixes this deal and those of later resets. The game's options are `make_env`'s.
+        """
         if seed is not None:
             self._deals.seed(operator.index(seed))
         self._match = Match(self.game, self._deals.randbytes(16))
@@ -76,7 +82,7 @@ class ArenaEnv(AECEnv[str, Arrays, SupportsIndex | None]):  # type: ignore[misc]
         return self.encoding.arrays(match.view(seat), legal_actions)
 
     def step(self, action: SupportsIndex | None) -> None:
-        """An illegal action raises `ValueError` and changes nothing."""
+        """Plays the agent's action. An illegal one raises `ValueError` and changes nothing."""
         match = self.match
         if not self.agents:
             raise RuntimeError("the match is over: call reset() for another")
@@ -99,7 +105,7 @@ class ArenaEnv(AECEnv[str, Arrays, SupportsIndex | None]):  # type: ignore[misc]
         return None
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Does nothing: there is nothing to release."""
 
     def _follow_match(self) -> None:
         if self.match.over:

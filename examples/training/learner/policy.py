@@ -16,7 +16,7 @@ _KINDS = ("secret", "discard", "gift", "compete", "take")
 
 
 def _traits(action_name: str) -> Floats:
-    """For the action's kind: how many cards of each geisha, and which come two together."""
+    """An action's features, under its kind: how many cards of each geisha, and which are paired."""
     kind, cards = action_name.split()
     traits = np.zeros((len(_KINDS), 2, 7), np.float32)
     for geisha in range(7):

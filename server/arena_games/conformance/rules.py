@@ -115,7 +115,7 @@ def check_result(game: AnyGame, state: Any) -> None:
 
 
 def check_replay(game: AnyGame, states: Sequence[Any], texts: Sequence[str]) -> None:
-    """The record must lead a new instance of the game through the very same states."""
+    """Checks that the record leads a new instance of the game through the very same states."""
     # Options reach a worker, and `replay`, as JSON.
     fresh = type(game)(game.players, json.loads(json.dumps(game.options)))
     actors = [None if actor == CHANCE else actor for actor in map(game.actor, states[:-1])]

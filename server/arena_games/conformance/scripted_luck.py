@@ -11,7 +11,7 @@ from arena_games.chance import Luck
 
 
 class ScriptedLuck:
-    """Gives the scripted answers and then random ones, and notes what was asked and answered."""
+    """Luck that gives scripted answers, then random ones, and notes each question and answer."""
 
     def __init__(self, script: Sequence[int], rng: Random) -> None:
         self._script = script

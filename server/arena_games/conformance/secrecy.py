@@ -47,7 +47,7 @@ def check_codec(game: AnyGame, state: Any, seat: int) -> None:
 
 
 def draw_twin(game: AnyGame, state: Any, seat: int, rng: Random) -> Any:
-    """Draws as a bot does: from the decoded view, with the game that `from_view` makes of it."""
+    """Draws a state as a bot does: from the decoded view, with the game that `from_view` makes."""
     view = game.codec.decode_observation(game.codec.encode_observation(game.view(state, seat)))
     rebuilt, key = type(game).from_view(view), rng.randbytes(16)
     twin = rebuilt.sample_state(view, KeyedLuck(key, "twin"))
@@ -75,7 +75,7 @@ def check_twin(game: AnyGame, state: Any, twin: Any, seat: int) -> None:
 
 
 def check_narration(game: AnyGame, state: Any, twin: Any, seat: int, rng: Random) -> None:
-    """Two moves that a seat's views cannot tell apart must be told to it in the same words."""
+    """Checks that two moves that a seat's views cannot tell apart are told to it alike."""
     told: dict[bytes, list[str | None]] = {}
     drawing = game.drawing()
     for position, action in _nearby_moves(game, state, twin, rng):

@@ -34,9 +34,10 @@ class Report:
 def check_game(
     game: AnyGame, *, matches: int = 10, seed: int = 0, hidden_information: bool = True
 ) -> Report:
-    """Raises `ConformanceError` at the first broken promise. The same seed makes the same checks.
+    """Checks a game along random matches. Raises `ConformanceError` at the first broken promise.
 
-    Pass `hidden_information=False` for a game in which every seat sees the whole state.
+    The same seed makes the same checks. Pass `hidden_information=False` for a game in which every
+    seat sees the whole state.
     """
     if matches < 1:
         raise ValueError(f"matches must be at least 1, not {matches}")
@@ -120,7 +121,7 @@ def _seek_true_state(game: AnyGame, state: Any, rng: Random, report: Report) -> 
 
 
 def _check_rebuilt_game(game: AnyGame, states: list[Any], actions: list[Any], rng: Random) -> None:
-    """A searching bot has only `from_view`'s game, so that must play by the same options."""
+    """Checks that `from_view`'s game, the only one a searching bot has, keeps the options."""
     promise = "the game that `from_view` makes must have the same options and play the same"
     rebuilt = type(game).from_view(game.view(states[0], rng.randrange(game.players)))
     require_equal(states[0], rebuilt.start(), promise)

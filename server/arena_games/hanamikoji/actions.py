@@ -75,7 +75,7 @@ class Action:
     events: tuple[Event, Event]
 
     def __new__(cls, kind: Kind, cards: Iterable[int]) -> Action:
-        """Raises `ValueError` if no position allows such an action."""
+        """The action with these cards. Raises `ValueError` if no position allows it."""
         return _only_action(kind, tuple(cards))
 
     def __reduce__(self) -> tuple[Any, ...]:

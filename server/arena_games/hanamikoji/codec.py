@@ -1,4 +1,4 @@
-"""Views and actions to and from hanamikoji.proto.
+"""Converts views and actions to and from hanamikoji.proto.
 
 An observation is joined from a few pieces, each of which takes few values. The generated classes
 encode and decode a piece the first time that it is met, and after that it is looked up.

@@ -1,4 +1,4 @@
-"""Hanamikoji in the browser."""
+"""Draws Hanamikoji for the browser."""
 
 from collections.abc import Sequence
 

@@ -126,7 +126,7 @@ DEFINITIONS = "<defs>{}</defs>".format(
 
 
 def card(geisha: int | None, x: float, y: float, scale: float = 1) -> str:
-    """Face up, or face down for None, by its top left corner."""
+    """Draws a card, face down for None, placed by its top left corner."""
     face = "back" if geisha is None else geisha
     return f'<use href="#card-{face}" transform="translate({x:g} {y:g}) scale({scale:g})"/>'
 

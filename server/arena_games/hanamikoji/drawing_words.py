@@ -10,7 +10,7 @@ _NUMBERS = {2: "two", 3: "three"}
 
 
 def spoken(cards: Cards) -> str:
-    """Such as "a fan and two hairpins"."""
+    """Cards in words, such as "a fan and two hairpins"."""
     *others, last = (
         f"{_NUMBERS[count]} {item}s" if count > 1 else f"a{'n' * (item[0] == 'u')} {item}"
         for card in sorted(set(cards))

@@ -125,7 +125,7 @@ def start_round(state: State, deal: Deal) -> State:
 
 
 def play(state: State, action: Action, max_rounds: int) -> State:
-    """A seat's action and all that follows by itself: the next draw, or scoring."""
+    """Applies a seat's action and all that follows by itself: the next draw, or scoring."""
     seat, round_number, sides, pile, removed, offer, favour, history = state
     history += (action.events[seat],)
     kind, cards = action.kind, action.cards
@@ -211,7 +211,7 @@ def _is_won(favour: Favour) -> bool:
 
 @cache
 def result_of(favour: Favour) -> Result:
-    """Winning charm beats any number of geishas. Short of it, geishas count first."""
+    """Ranks the seats. Winning charm beats any number of geishas; short of it, they count first."""
     charms = charm_of(favour, 0), charm_of(favour, 1)
     standings = [
         (charm >= WINNING_CHARM, favour.count(seat), charm) for seat, charm in enumerate(charms)

@@ -1,4 +1,4 @@
-"""Actions from text, and actions and positions in words."""
+"""Reads actions from text, and puts actions and positions into words."""
 
 import re
 

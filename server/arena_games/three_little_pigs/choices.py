@@ -11,7 +11,7 @@ _CACHED_LISTS = 1 << 13
 
 
 def rerolls(dice: Dice) -> tuple[Action, ...]:
-    """Stop, then every set of dice without a wolf, the smaller sets first."""
+    """The legal rerolls: stop, then every set of dice without a wolf, the smaller sets first."""
     return _rerolls(tuple(place for place in range(len(DICE)) if dice[place] != "wolf"))
 
 
@@ -42,7 +42,7 @@ def _affordable(unspent: Dice) -> tuple[int, ...]:
 
 @lru_cache(_CACHED_LISTS)
 def _builds(on_sale: tuple[int, ...], ends: tuple[tuple[Part, Part], ...]) -> tuple[Action, ...]:
-    """`ends` are the bottom and the top of each house, which alone decide what fits on it."""
+    """The legal builds. `ends` are each house's bottom and top, which alone decide what fits."""
     found = []
     for number in on_sale:
         material, part = PILE_KINDS[number]
@@ -60,7 +60,7 @@ def _shared(legal_actions: tuple[Action, ...]) -> tuple[Action, ...]:
 
 
 def blows(wolf: int, players: tuple[Player, ...]) -> tuple[Action, ...]:
-    """Every house of another player, by seat. Empty if there is none."""
+    """A blow at every house of another player, by seat. Empty if there is none."""
     house_counts = [len(player.houses) for player in players]
     house_counts[wolf] = 0
     return _blows(tuple(house_counts))

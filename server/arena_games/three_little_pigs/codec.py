@@ -1,4 +1,4 @@
-"""Views and actions to and from three_little_pigs.proto.
+"""Converts views and actions to and from three_little_pigs.proto.
 
 An observation is joined from pieces, each encoded once by the generated classes. The pieces go in
 the order of their field numbers, so the bytes are those that protobuf itself would write.

@@ -1,4 +1,4 @@
-"""The Three Little Pigs in the browser."""
+"""Draws The Three Little Pigs for the browser."""
 
 from collections.abc import Sequence
 
@@ -109,7 +109,7 @@ class PigsDrawing(Drawing[State, View, Action]):
 
 
 def _told(action: Action, dice: Dice, names: Sequence[str]) -> str:
-    """In words that need nothing but the dice before it."""
+    """An action in words that need nothing but the dice before it."""
     match action.kind:
         case "roll":
             return f"The dice show {', '.join(action.faces)}"

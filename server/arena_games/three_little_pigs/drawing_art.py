@@ -97,13 +97,13 @@ def _use(name: str, x: float, y: float, scale: float) -> str:
 
 
 def tile(shown: Tile, x: float, y: float, scale: float = 1) -> str:
-    """By its top left corner."""
+    """Draws a tile, placed by its top left corner."""
     shapes = _use(f"{shown.material}-{shown.part}", x, y, scale)
     return shapes + (pot(x + 37 * scale, y + 27.5 * scale, scale) if shown.has_pot else "")
 
 
 def pot(x: float, y: float, scale: float = 1) -> str:
-    """By the middle of its foot."""
+    """Draws a flower pot, placed by the middle of its foot."""
     return _use("pot", x, y, scale)
 
 
@@ -118,7 +118,7 @@ def pig(seat: int, x: float, y: float) -> str:
 
 
 def die(face: Face | None, black: bool, x: float, y: float) -> str:
-    """By its top left corner. None is a die that is being rolled."""
+    """Draws a die, placed by its top left corner. None is a die that is being rolled."""
     body, ink = ("#1d2024", "#fff") if black else ("#fbf7ec", _INK)
     middle = x + DIE_SIZE / 2, y + DIE_SIZE / 2
     if face == "wolf":
@@ -136,7 +136,7 @@ def die(face: Face | None, black: bool, x: float, y: float) -> str:
 
 
 def spinner(stopped_on: Material | None, x: float, y: float) -> str:
-    """By its centre."""
+    """Draws the spinner, placed by its centre."""
     needle = ""
     if stopped_on:
         turn = 60 * SPINNER.index(stopped_on) + 30 + 60 * (stopped_on == "straw")

@@ -30,7 +30,10 @@ def street(
     with_plot: bool,
     threatened: int | None,
 ) -> str:
-    """`with_plot` adds a place for a new house. `threatened` is the house that the wolf chose."""
+    """Draws one player's houses.
+
+    `with_plot` adds a place for a new house. `threatened` is the house that the wolf chose.
+    """
     ground = height - _GRASS
     tallest = max((len(house.tiles) for house in player.houses), default=1)
     plots = max(1, len(player.houses) + with_plot)

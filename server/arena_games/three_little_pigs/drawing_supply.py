@@ -40,7 +40,7 @@ def die_part(place: int) -> str:
 
 @lru_cache(256)
 def piles_panel(piles: tuple[Pile, ...], stacks: tuple[str, ...], piles_to_end: int) -> str:
-    """`stacks` is the secret order of the pots, or empty."""
+    """Draws the piles. `stacks` is the secret order of the pots, or empty."""
     empty = sum(not pile.tiles_left for pile in piles)
     ending = f"{empty} of {piles_to_end} empty to end"
     things = [

@@ -1,4 +1,4 @@
-"""Actions and the names of pieces, to and from the generated protobuf classes."""
+"""Converts actions and the names of pieces to and from the generated protobuf classes."""
 
 from typing import Any, Final
 
@@ -8,7 +8,7 @@ from arena_proto.three_little_pigs.v1 import three_little_pigs_pb2 as pb
 
 
 class Names:
-    """Between the numbers of a protobuf enum and our words: MATERIAL_WOOD is "wood"."""
+    """Converts between the numbers of a protobuf enum and our words: MATERIAL_WOOD is "wood"."""
 
     def __init__(self, enum: Any) -> None:
         self.word: dict[int, Any] = {n: name.partition("_")[2].lower() for name, n in enum.items()}

@@ -46,7 +46,7 @@ def _advanced_scores(players: Sequence[Player]) -> list[int]:
 
 
 def _tally(houses: Sequence[House]) -> tuple[int, int, int, int]:
-    """Of the finished houses: their tiles' value, their pots, their number, the greatest height."""
+    """Sums up the finished houses: their tiles' value, pots, number and greatest height."""
     value = pots = count = height = 0
     for house in houses:
         tiles = house.tiles

@@ -70,7 +70,7 @@ def describe_view(view: View) -> str:
 
 
 def describe_state(view: View, stacks: Sequence[str]) -> str:
-    """Any seat's view, with the order of the piles added."""
+    """Describes a state as any seat's view, with the order of the piles added."""
     cells = [describe_pile(pile) for pile in view.piles]
     for number, stack in enumerate(stacks):
         cells[number] += f" [{stack}]" if stack else ""

@@ -52,12 +52,12 @@ class View(NamedTuple):
 
     @property
     def houses(self) -> tuple[House, ...]:
-        """The seat's own."""
+        """The seat's own houses."""
         return self.players[self.seat].houses
 
     @property
     def scores(self) -> tuple[int, ...]:
-        """By seat, if the match ended now."""
+        """Each seat's score, if the match ended now."""
         return tuple(player.score for player in self.players)
 
     @property

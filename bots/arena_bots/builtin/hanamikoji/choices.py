@@ -20,7 +20,7 @@ class Choice(NamedTuple):
     offer: Action | None = None
 
     def outcomes(self) -> list[tuple[Cards, Cards]]:
-        """Each way in which it can end, as (the chooser's cards, the opponent's)."""
+        """Each way in which the choice can end, as (the chooser's cards, the opponent's)."""
         if self.action is None:
             return [((), ())]
         if self.offer:

@@ -14,7 +14,7 @@ Measure = tuple[Array | int, Iterable[int]]
 
 
 def seen_measures(rounds: Rounds) -> list[Measure]:
-    """Only what the choosing side knows."""
+    """The measures that the network is shown: only what the choosing side knows."""
     us, them = rounds.side, 1 - rounds.side
     hand, unseen = rounds.hands[us], rounds.unseen()
     offered = choices.SPENT.take(rounds.offer, 1)
@@ -64,7 +64,7 @@ def each_geisha(matrix: Array, values: Array) -> Array:
 
 
 def forward(layers: Sequence[Array], inputs: Array, trace: list[Array] | None = None) -> Array:
-    """Scores [slot, geisha, column]. `trace` collects what training needs to run it backwards.
+    """The network's scores [slot, geisha, column]. `trace` collects what training needs to go back.
 
     Between the first and last layers come blocks of three. Each sums up all the geishas, and
     adds to every geisha a term from that summary and from her own values.

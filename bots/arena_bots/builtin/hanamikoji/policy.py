@@ -76,7 +76,10 @@ def open_choices(rounds: Rounds) -> tuple[Array, Array]:
 
 
 def hidden_features(rounds: Rounds) -> Array:
-    """The opponent's cards. Weighed by the last scores, they give a guess's log-likelihood."""
+    """The features of the opponent's cards.
+
+    Weighed by the last scores, they give a guess's log-likelihood.
+    """
     them = 1 - rounds.side
     return features(
         [

@@ -44,7 +44,10 @@ RESULTS = np.sign(_FIRST - _SECOND)
 
 
 class Rounds:
-    """Side 0 starts the round. Cards are counts, indexed [side, geisha, column]."""
+    """Many rounds at the same step, a column each.
+
+    Side 0 starts the round. Cards are counts, indexed [side, geisha, column].
+    """
 
     def __init__(self, cells: Array, step: int) -> None:
         self.cells, self.step = cells, step
@@ -72,7 +75,7 @@ class Rounds:
 
     @classmethod
     def seen_in(cls, view: View) -> Rounds:
-        """One column, for the seat that is to move. What it cannot see is left empty."""
+        """The round as one column, for the seat to move. What it cannot see is left empty."""
         turn = 7 - view.pile_size
         rounds = cls(np.zeros((_ROWS, 1), np.int16), 2 * turn + bool(view.offer))
         us, them = rounds.side, 1 - rounds.side
@@ -180,6 +183,6 @@ class Rounds:
 
 
 def count_cards(cards: Array) -> Array:
-    """From cards [place, column] to counts [geisha, column]."""
+    """Turns cards [place, column] into counts [geisha, column]."""
     counts: Array = (cards[:, None] == _GEISHAS).sum(0, np.int16)
     return counts

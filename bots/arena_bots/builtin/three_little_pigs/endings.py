@@ -28,7 +28,7 @@ PRICES: Final = TAKEN @ [[COST[m] * (part == p) for p in PARTS] for m, part in P
 
 
 class Ending(NamedTuple):
-    """A turn changes the houses of one seat at most."""
+    """One way in which a turn can end. It changes the houses of one seat at most."""
 
     seat: int
     houses: tuple[House, ...]

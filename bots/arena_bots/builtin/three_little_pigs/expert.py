@@ -29,7 +29,7 @@ def choose(turn: Turn[View, Action]) -> Action:
 
 @lru_cache(256)
 def _solve(start_of_turn: View) -> tuple[Plan, Rolling]:
-    """One solution serves every roll of a turn, in each of the matches that are in flight."""
+    """Solves a turn once for all its rolls, in each of the matches that are in flight."""
     plan = Plan(_network(), start_of_turn)
     return plan, plan.rolling()
 

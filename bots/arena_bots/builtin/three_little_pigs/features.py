@@ -118,7 +118,7 @@ def _estate(houses: tuple[House, ...], rewards: tuple[Material, ...], advanced: 
 def features(
     view: View, endings: Sequence[Ending], turns_played: int
 ) -> tuple[Floats, NDArray[np.bool_]]:
-    """For each ending: the seats' rows once so many turns are played, and if the match is over."""
+    """The seats' rows for each ending, once so many turns are played, and if the match is over."""
     count, seats, advanced = len(endings), len(view.players), view.options.advanced
     standing = [_estate(player.houses, player.rewards, advanced) for player in view.players]
     rows = standing * count
@@ -163,7 +163,7 @@ def _best_of_the_others(columns: Floats) -> Floats:
 
 @cache
 def _others(seats: int) -> NDArray[np.intp]:
-    """Column s lists the seats other than s."""
+    """An array whose column s lists the seats other than s."""
     return (np.arange(1, seats)[:, None] + np.arange(seats)) % seats
 
 
@@ -172,7 +172,7 @@ _TILE_COSTS: Final = np.array([COST[material] for material, _ in PILE_KINDS])
 
 @lru_cache(256)
 def _supply(piles: tuple[Pile, ...], to_end: int) -> tuple[Floats, NDArray[np.bool_]]:
-    """After each basket: the piles and how near they bring the end, and whether it has come."""
+    """The piles after each basket, how near they bring the end, and whether it has come."""
     tiles, pots, on_top = np.array([pile[2:] for pile in piles]).T
     left = np.maximum(tiles - TAKEN, 0)
     revealed = np.minimum((pots - on_top) / np.maximum(tiles - 1, 1), left)

@@ -38,7 +38,10 @@ def _reroll(view: View) -> Action:
 
 
 def _build_gain(view: View, action: Action) -> float:
-    """Walls before roofs, so that a roof covers them; dear tiles first; big houses first."""
+    """How much a build is wanted.
+
+    Walls before roofs, so that a roof covers them; dear tiles first; big houses first.
+    """
     if action.kind == "done":
         return 0
     points = COST[action.material] + view.pile(action.material, action.part).top_has_pot / 2

@@ -19,7 +19,7 @@ PLACE: Final = 1
 
 
 class Activations(NamedTuple):
-    """Each is indexed by position, seat and unit."""
+    """The outputs of the network's layers, each indexed by position, seat and unit."""
 
     first: Floats
     second: Floats

@@ -1,4 +1,4 @@
-"""Between the game's values and its schema."""
+"""Converts between the game's values and its schema."""
 
 from arena_games.codec import Codec
 from kuhn_poker.model import Card, Play, View

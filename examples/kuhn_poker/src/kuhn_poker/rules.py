@@ -1,4 +1,4 @@
-"""Three cards, two seats, one bet. A seat's score is the chips that it wins or loses."""
+"""The rules: three cards, two seats, one bet. A seat's score is the chips that it wins or loses."""
 
 from itertools import permutations
 from typing import Self
