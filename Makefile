@@ -2,14 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 GENERATOR := .venv-proto/installed
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile
 
-.PHONY: run test lint proto check-proto bench ladder soak simulate constraints
+.PHONY: run test test-slow lint proto check-proto bench ladder soak simulate constraints
 
 run: $(INSTALLED)
 	$(BIN)/tournament run league.yaml
 
 test: $(INSTALLED)
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile
+	$(PYTEST) -m 'not slow and not toolchain'
+
+# The other languages' builds, the slowest leagues, and earlier releases against this code.
+test-slow: $(INSTALLED)
+	$(PYTEST) -m 'slow or toolchain'
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

@@ -15,6 +15,7 @@ from support.wheel import installed  # noqa: F401
 PACKAGE_FOLDERS = ("proto/arena_proto", "server", "bots", "tournament")
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_exactly_the_packages_tracked_files(installed):  # noqa: F811
     if not (CHECKOUT / ".git").exists():
         pytest.skip("this is not a git checkout")
@@ -27,6 +28,7 @@ def test_the_wheel_holds_exactly_the_packages_tracked_files(installed):  # noqa:
     assert packed == {path.partition("/")[2] for path in tracked.splitlines()}
 
 
+@pytest.mark.slow
 def test_the_wheel_runs_the_example_league(installed, tmp_path):  # noqa: F811
     shutil.copy(CHECKOUT / "league.yaml", tmp_path)
     shutil.copytree(CHECKOUT / "examples/bots", tmp_path / "examples/bots")

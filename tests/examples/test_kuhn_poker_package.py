@@ -75,6 +75,7 @@ def test_its_league_file_needs_only_the_package(env, tmp_path):
         assert "kuhn_poker" in tournament(*arguments, status=2).stderr
 
 
+@pytest.mark.slow
 def test_the_first_seat_loses_an_eighteenth_at_equilibrium(matches):
     scores = [match["seats"][0]["score"] for match in matches if match["board"] == "mirror"]
     error = statistics.stdev(scores) / math.sqrt(len(scores))

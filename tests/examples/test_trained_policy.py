@@ -16,6 +16,7 @@ PAGE = (CHECKOUT / "docs" / "training.md").read_text()
 PROGRAMS = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 
+@pytest.mark.slow
 def test_a_briefly_trained_policy_beats_random_in_a_league(tmp_path):
     example = shutil.copytree(CHECKOUT / "examples" / "training", tmp_path / "training")
     train = [sys.executable, example / "train.py", "--matches", "3000"]

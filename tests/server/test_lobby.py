@@ -108,7 +108,7 @@ def test_a_shared_opponent_that_dies_loses_one_match_only(tmp_path):
     async def main():
         async with Host(HostSettings("none")) as host:
             bots = [entry(tmp_path, name, source) for name in ("house", "unused")]
-            with host.pool.borrow(block_on(host, tmp_path, bots).bots[:1], 0) as [player]:
+            with host.players(block_on(host, tmp_path, bots).bots[:1]) as [player]:
                 opponents = [Opponents("house", [SharedBot(player)])]
                 async with lobby(matches=1, opponents=opponents) as (notes, address):
                     assert await asyncio.gather(*(visit(address) for _ in range(5))) == [1] * 5

@@ -10,7 +10,7 @@ from arena_games.registry import game_class
 from arena_proto.v1 import arena_pb2, arena_pb2_grpc
 from arena_server.clock import Clocks
 from arena_server.connection import MESSAGE_BYTES
-from arena_server.player import Guest, Pace
+from arena_server.player import InvitedPlayer, Pace
 from arena_server.seating import SeatedMatch
 from arena_server.service import ArenaService
 from arena_server.table import play_table
@@ -44,7 +44,7 @@ def play(script, clocks=PATIENT, matches=1, batch=1, max_batch=64, game=HANAMIKO
         address = f"127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
         await server.start()
         players = [
-            Guest(tickets.issue(hash_token(token), [game.name]), own)
+            InvitedPlayer(tickets.issue(hash_token(token), [game.name]), own)
             for token, own in (("a", clocks), ("b", PATIENT))
         ]
         clients = asyncio.gather(

@@ -27,6 +27,11 @@ def require_toolchain(language):
         _lacking("perl needs its module JSON::PP (see .ci/toolchains)")
 
 
+def require_program(program):
+    if not shutil.which(program):
+        _lacking(f"`{program}` is not on PATH")
+
+
 def require_sandbox():
     if problem := sandbox_problem():
         _lacking(problem)

@@ -1,8 +1,10 @@
 import asyncio
 import re
+from dataclasses import replace
 
 import pytest
 
+from arena_games.record import Fault, FaultKind
 from arena_tournament.authoring.host import authors_host
 from arena_tournament.authoring.replay_into import replay_into
 from arena_tournament.hosting.bots import bot_of, conditions_of
@@ -92,6 +94,17 @@ def test_a_bot_that_keeps_crashing_is_not_asked_for_ever(tmp_path, match):
     shown = fed(match, write_bot(tmp_path, "os._exit(5)"))
     assert shown.count("now:  crash: exited with status 5") == 3
     assert shown.endswith("the other 4 were left.")
+
+
+def test_a_timeout_that_happens_again_is_the_same(tmp_path, match):
+    seat = match.record.faults[0].seat
+    first = next(place for place, move in enumerate(match.record.moves) if move[0] == seat)
+    message = "did not answer within the move time of 0.1 s and the time bank of 0 s"
+    hung = match._replace(
+        conditions=replace(match.conditions, move_time=0.1, time_bank=0.0),
+        record=match.record._replace(faults=(Fault(seat, FaultKind.TIMEOUT, first, message),)),
+    )
+    assert "differ: 0 of 1." in fed(hung, write_bot(tmp_path, "os.kill(os.getpid(), 19)"))
 
 
 def test_a_bot_that_cannot_start(tmp_path, match):

@@ -12,7 +12,7 @@ from arena_tournament.building.commands import build_bot, stale_build
 from arena_tournament.league.bot_file import read_bot
 from arena_tournament.league.league_file import read_league
 from arena_tournament.model.errors import ArenaError
-from arena_tournament.store import database
+from arena_tournament.model.folder import RESULTS_FILE
 from support.command import tournament
 from support.toolchains import require_sandbox
 
@@ -163,7 +163,7 @@ def test_a_confined_build_reads_only_its_own_files(tmp_path, home, monkeypatch, 
     make_bot(contest / "entries/ben")
     (contest / "single.py").write_text("pass")
     (contest / "results/league").mkdir(parents=True)
-    (contest / "results/league" / database.FILE_NAME).write_text("key")
+    (contest / "results/league" / RESULTS_FILE).write_text("key")
     (home / "diary").write_text("private")
     monkeypatch.setenv("ORGANISERS_SECRET", "private")
     private = [home / "diary", contest / "league.yaml"]

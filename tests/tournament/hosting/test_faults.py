@@ -12,6 +12,7 @@ from arena_tournament.store.packing import unpack
 from support.hosting import RANDOM, block_on, entry, faults_of, play, raw_bot, sdk_bot
 
 RARELY = 61
+CAUSES = {"error": "reported", "crash": "exited", "timeout": "late", "illegal_move": "bad_index"}
 CHILD = """CHILD = [sys.executable, "-c", "import time; x = b'x' * 70_000_000; time.sleep(99)"]"""
 
 
@@ -53,6 +54,9 @@ def test_a_fault_costs_just_its_match(tmp_path, sound_matches, batch, deed, kind
         assert match.record.ranks[fault.seat] == 2
         assert message in fault.message
         assert "last words" in fault.log
+        cause, started, evidence = match.diagnoses[fault.seat]
+        assert (cause, started) == (CAUSES[kind], True)
+        assert kind != "timeout" or evidence["seconds"] > 1.5 + evidence["time_bank"]
         assert f"{kind} in match {match.id}, seat {fault.seat}, move {fault.move}" in logs["bot"]
 
 
@@ -84,6 +88,14 @@ def test_the_fault_names_the_cap(tmp_path, source, message):
     matches, _ = play(tmp_path, [bot, RANDOM], deals=1, batch=1, paired=False)
     assert [match.seats[match.record.faults[0].seat].slot for match in matches] == [0, 0]
     assert all(message in fault.message for fault in faults_of(matches)), faults_of(matches)
+    causes = {
+        "memory": "memory_cap",
+        "processes": "process_cap",
+        "flooded": "flooded",
+        "over the cap of 1 MB": "message_cap",
+    }
+    for cause in (cause for word, cause in causes.items() if word in message):
+        assert [d.cause for match in matches for d in match.diagnoses.values()] == [cause] * 2
 
 
 def test_a_flood_of_output_is_cut_and_costs_nothing(tmp_path):
@@ -112,32 +124,53 @@ def test_the_sdk_has_imported_the_rules_before_the_first_turn(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "mode", "command", "cause"),
+    ("content", "mode", "command", "words", "cause"),
     [
-        (b"import no_such_module", 0o644, "python run", "No module named 'no_such_module'"),
-        (b"", 0o644, "no-such-language run", "'no-such-language' is not installed"),
-        (b"#!/bin/sh\n", 0o644, "./run", "no run bit"),
-        (b"#!/bin/sh\r\n", 0o755, "./run", "CRLF"),
-        (b"#!/usr/bin/env no-such-language\n", 0o755, "./run", "in its #! line is not installed"),
-        (b"", 0o644, "./target/bot", "not built"),
-        (b"#!/bin/sh\nsleep 99\n", 0o755, "./run", "within the start time of 2 s"),
+        (
+            b"import no_such_module",
+            0o644,
+            "python run",
+            "No module named 'no_such_module'",
+            "module_missing",
+        ),
+        (
+            b"",
+            0o644,
+            "no-such-language run",
+            "'no-such-language' is not installed",
+            "program_missing",
+        ),
+        (b"#!/bin/sh\n", 0o644, "./run", "no run bit", "not_runnable"),
+        (b"#!/bin/sh\r\n", 0o755, "./run", "CRLF", "not_runnable"),
+        (
+            b"#!/usr/bin/env no-such-language\n",
+            0o755,
+            "./run",
+            "in its #! line is not installed",
+            "program_missing",
+        ),
+        (b"", 0o644, "./target/bot", "not built", "file_missing"),
+        (b"#!/bin/sh\nsleep 99\n", 0o755, "./run", "within the start time of 2 s", "no_hello"),
+        (b"#!/bin/sh\n", 0o755, "./run", "status 0 before saying Hello", "exited_cleanly"),
     ],
 )
-def test_the_cause_of_a_failed_start_is_named(tmp_path, content, mode, command, cause):
+def test_the_cause_of_a_failed_start_is_named(tmp_path, content, mode, command, words, cause):
     (tmp_path / "bot").mkdir()
     (tmp_path / "bot" / "run").write_bytes(content)
     (tmp_path / "bot" / "run").chmod(mode)
     bot = Entry("bot", program=Program(tmp_path / "bot", tuple(command.split())))
-    bot = replace(bot, grants=replace(bot.grants, start_time=2.0 if "start" in cause else None))
+    bot = replace(bot, grants=replace(bot.grants, start_time=2.0 if "start" in words else None))
 
     async def main():
         async with Host(HostSettings()) as host:
             block = block_on(host, tmp_path, [bot, RANDOM], paired=False)
             return await host.play(replace(block, starts=1))
 
-    faults = faults_of(unpack(asyncio.run(main()).packed))
+    matches = list(unpack(asyncio.run(main()).packed))
+    faults = faults_of(matches)
     assert [fault.kind for fault in faults] == ["crash"] * 4
-    assert all(cause in fault.message for fault in faults), faults
+    assert all(words in fault.message for fault in faults), faults
+    assert {d[:2] for match in matches for d in match.diagnoses.values()} == {(cause, False)}
 
 
 def test_a_stand_in_lets_the_other_bots_finish(tmp_path):

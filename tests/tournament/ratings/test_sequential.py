@@ -52,11 +52,11 @@ def test_a_run_of_one_result_ends(model, half_points, verdict):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"elo0": 20}, "must be below --elo1"),
+        ({"elo0": 20}, "must be below elo1"),
         ({"elo1": math.nan}, "must be within"),
         ({"elo1": 300, "model": "normalized"}, "within ±100"),
-        ({"alpha": 5}, "--alpha is a rate"),
-        ({"beta": 0}, "--beta is a rate"),
+        ({"alpha": 5}, "^alpha is a rate"),
+        ({"beta": 0}, "^beta is a rate"),
     ],
 )
 def test_senseless_hypotheses_are_refused(settings, message):

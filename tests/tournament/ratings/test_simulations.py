@@ -1,4 +1,4 @@
-"""Short runs of the simulations in benchmarks/. Their limits allow for the noise of so few runs."""
+"""Short runs of the simulations in testbed/. Their limits allow for the noise of so few runs."""
 
 import pytest
 from testbed.coverage import HARD, ORDINARY, measure_coverage

@@ -5,14 +5,19 @@ import pytest
 from starlette.testclient import TestClient
 
 from arena_games.record import FaultKind
+from arena_server.causes import Cause, Diagnosis
+from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.errors import InputError
-from arena_tournament.model.plan import Withdrawal
+from arena_tournament.model.plan import BoardPlan, Plan, Withdrawal
+from arena_tournament.model.table import Round, TableInRound
 from arena_tournament.reporting.extract import extract_bot
 from arena_tournament.store.logs import append_log, log_path
+from arena_tournament.store.packing import pack
 from arena_tournament.store.reader import Results
+from arena_tournament.store.writer import StoreWriter
 from arena_tournament.web.app import make_app
 from support.command import tournament
-from support.stores import conditions_for, make_store
+from support.stores import conditions_for, make_store, random_deal
 
 NAMES = ("Zoé / 1", "ben", "cy", "dee")
 OWN = NAMES[0]
@@ -103,3 +108,23 @@ def test_mistakes_lose_nothing(league, tmp_path):
             extract_bot(results, "ben", league)
     assert not list(tmp_path.iterdir())
     assert "--bot" in tournament("export", league, "--out", tmp_path, status=2).stderr
+
+
+def test_it_keeps_rounds_and_only_the_bots_own_notes_and_diagnoses(tmp_path):
+    conditions, key = conditions_for("hanamikoji"), TableInRound(("ada", "ben"), Round("final", 2))
+    board = BoardPlan(conditions, (BotVersion("ada", "v1"), BotVersion("ben", "v1")), 1, 1)
+    late = Diagnosis(Cause.LATE, True, {})
+    played = [
+        match._replace(notes={1: "seat 0", 2: "seat 1"}, diagnoses={0: late, 1: late})
+        for match in random_deal(conditions, random.Random(1))
+    ]
+    with StoreWriter(tmp_path / "cup", "cup") as writer:
+        table = writer.set_plan(Plan("cup", (board,)), {board.name: [key]})[board.name][key]
+        writer.add_blocks([(table, 0, True, pack(played))], "2020-01-02T03:04:05Z")
+    with Results(tmp_path / "cup") as results:
+        extract_bot(results, "ada", tmp_path / "ada")
+    with Results(tmp_path / "ada") as results:
+        assert [match[-4:] for match in results.matches()] == [
+            (key.round, "2020-01-02T03:04:05Z", {0: late}, {1: "seat 0"}),
+            (key.round, "2020-01-02T03:04:05Z", {1: late}, {2: "seat 1"}),
+        ]

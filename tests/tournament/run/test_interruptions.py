@@ -3,7 +3,6 @@
 import ipaddress
 import os
 import re
-import shutil
 import signal
 import subprocess
 from collections import Counter
@@ -17,7 +16,7 @@ from testbed.two_nodes import two_nodes
 from support.command import TOURNAMENT, tournament
 from support.hosting import sdk_bot
 from support.leagues import bots_of, exported, matches_stored, run, running, write_league
-from support.toolchains import require_sandbox
+from support.toolchains import require_program, require_sandbox
 
 ENDLESS = [{"game": "hanamikoji", "deals": 1_000_000}]
 
@@ -33,6 +32,7 @@ def is_loopback(address):
     return (getattr(parsed, "ipv4_mapped", None) or parsed).is_loopback
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_the_run_cleanly(tmp_path, temporary, ending):
     write_league(tmp_path, ["random", "greedy"], ENDLESS, sandbox="none")
@@ -54,8 +54,7 @@ def test_a_signal_ends_the_run_cleanly(tmp_path, temporary, ending):
 
 
 def test_a_run_contacts_nothing_beyond_loopback(tmp_path, temporary):
-    if not shutil.which("strace"):
-        pytest.skip("needs strace")
+    require_program("strace")
     write_league(
         tmp_path, ["random", "greedy"], [{"game": "hanamikoji", "deals": 1}], sandbox="none"
     )
@@ -71,6 +70,7 @@ def test_a_run_contacts_nothing_beyond_loopback(tmp_path, temporary):
     assert (processes_in(temporary), os.listdir(temporary)) == ([], [])
 
 
+@pytest.mark.slow
 def test_the_time_limit_leaves_a_balanced_league(tmp_path, temporary):
     write_league(tmp_path, ["random", "greedy", {"builtin": "random", "name": "twin"}], ENDLESS)
     for limit in (15, 60, 240):
@@ -83,10 +83,12 @@ def test_the_time_limit_leaves_a_balanced_league(tmp_path, temporary):
     assert max(played.values()) - min(played.values()) <= 2 * 4000
 
 
+@pytest.mark.slow
 def test_killing_the_driver_a_worker_and_a_node_changes_no_result():
     assert "the same 216 matches" in soak(["driver", "worker", "node"], sandbox="none")
 
 
+@pytest.mark.slow
 def test_a_cluster_that_shares_no_files_is_sent_the_bots(tmp_path, temporary):
     require_sandbox()
     real, seen_by_driver = tmp_path / "real", tmp_path / "seen"
@@ -116,6 +118,7 @@ def test_a_cluster_that_shares_no_files_is_sent_the_bots(tmp_path, temporary):
     wait_for(lambda: not os.listdir(temporary), "the nodes' folders to go", 60)
 
 
+@pytest.mark.slow
 def test_a_league_continues_after_a_full_disk(tmp_path):
     require_sandbox()
     write_league(tmp_path, ["random", "greedy"], [{"game": "hanamikoji", "deals": 1500}], seed=1)

@@ -10,6 +10,7 @@ import pytest
 from arena_proto.v1 import arena_pb2
 from arena_server.service import ArenaService
 from arena_server.tickets import Tickets, hash_token
+from arena_tournament.hosting.host import Host
 from arena_tournament.model.errors import ArenaError, InputError
 from arena_tournament.model.league import Board, Entry, League, Settings
 from arena_tournament.remote import listener
@@ -228,6 +229,42 @@ def test_an_interrupted_match_gets_a_new_deal_and_the_tokens_still_work(tmp_path
     assert shown.match_id not in {turn.match_id for turn in later}
     assert shown.decision not in [turn.decision for turn in later]
     assert len(stored(tmp_path)) == 4 and not faults(tmp_path)
+
+
+def test_a_match_that_our_own_failure_ends_is_played_again_on_a_new_deal(
+    tmp_path, monkeypatch, capsys
+):
+    play_block, keys = Host.play, []
+
+    async def failing_once(host, block, remote):
+        keys.append(block.key)
+        if len(keys) == 1:
+            raise OSError("too many open files")
+        return await play_block(host, block, remote)
+
+    async def main():
+        async with league(tmp_path) as (run, _, bots):
+            await asyncio.gather(*map(play, bots), run)
+
+    monkeypatch.setattr(Host, "play", failing_once)
+    asyncio.run(main())
+    assert "too many open files). Its 1 matches will be played again" in capsys.readouterr().err
+    assert len(set(keys)) == 5 and len(stored(tmp_path)) == 4 and not faults(tmp_path)
+
+
+def test_a_silent_bot_is_seated_again_when_the_patience_has_run_out(tmp_path, monkeypatch):
+    monkeypatch.setattr(Patience, "longest_silence", 0.2)
+
+    async def main():
+        async with (
+            league(tmp_path, move_time=0.01, time_bank=0) as (run, _, (ann, ben)),
+            calling(ann),
+            calling(ben),
+        ):
+            await run
+
+    asyncio.run(main())
+    assert [kind for _, kind in faults(tmp_path)] == ["timeout"] * 4
 
 
 def test_matches_come_one_at_a_time_with_fresh_deals_and_even_seats(tmp_path):

@@ -135,6 +135,7 @@ def test_a_dozen_broken_bots_change_nothing_for_the_sound_ones(league, tmp_path)
     assert among_sound == exported(league)[:18]
 
 
+@pytest.mark.slow
 def test_only_what_is_missing_is_played_and_versions_are_never_mixed(tmp_path):
     for name in "abcde":
         (tmp_path / f"{name}.py").write_text(sdk_bot())
@@ -166,6 +167,7 @@ def test_only_what_is_missing_is_played_and_versions_are_never_mixed(tmp_path):
     assert to_play(["?.py"], batch=2) == 0
 
 
+@pytest.mark.slow
 def test_with_a_seed_an_edited_bot_meets_the_same_deals(league, tmp_path):
     shutil.copytree(league, tmp_path, dirs_exist_ok=True)
     (tmp_path / "sound.py").write_text(sdk_bot("return turn.legal_actions[0]"))

@@ -1,4 +1,4 @@
-"""A store of every format ever released opens whole. These files are never made again."""
+"""A store of every format opens whole. Once a format is released, its sample is never remade."""
 
 import json
 import shutil

@@ -1,11 +1,17 @@
 import random
 import sqlite3
+from dataclasses import replace
+from datetime import UTC, datetime
+from itertools import combinations
 
 import pytest
 
 from arena_games.record import FaultKind
+from arena_server.causes import Cause, Diagnosis
+from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.model.plan import BoardPlan, Plan
+from arena_tournament.model.table import Round, TableInRound
 from arena_tournament.store import logs
 from arena_tournament.store.key import secret_key
 from arena_tournament.store.packing import pack, unpack
@@ -58,6 +64,38 @@ def test_fewer_deals_count_fewer_matches_and_lose_none(store):
         assert results.complete
         assert len(results.outcomes(plan.boards[0])) == len(list(results.matches())) == 6
         assert len(list(results.matches(outdated=True))) == 120
+
+
+def test_a_match_keeps_its_round_time_diagnoses_and_notes(tmp_path):
+    ada, ben = BotVersion("ada", "v1"), BotVersion("ben", "v1")
+    plan = Plan("cup", (BoardPlan(HANAMIKOJI, (ada, ben), deals=1, tables=2),))
+    keys = [TableInRound(("ada", "ben"), Round("final", number)) for number in (2, 1)]
+    extras = {"diagnoses": {1: Diagnosis(Cause.LATE, True, {"seconds": 6.5})}, "notes": {1: "é"}}
+    began = datetime.now(UTC).replace(microsecond=0)
+    with StoreWriter(tmp_path, "cup") as writer:
+        for table in writer.set_plan(plan, {"hanamikoji": keys})["hanamikoji"].values():
+            first, second = random_deal(HANAMIKOJI, random.Random(table))
+            writer.add_blocks([(table, 0, True, pack([first._replace(**extras), second]))])
+    with Results(tmp_path) as results:
+        matches = list(results.matches())
+        assert results.complete
+        assert results.played_in_rounds(plan.boards[0]) == {key: [range(2)] for key in keys}
+        assert results.played(plan.boards[0]) == {}
+    assert [match.round.number for match in matches] == [1, 1, 2, 2]
+    assert [(m.diagnoses, m.notes) for m in matches[:2]] == [tuple(extras.values()), ({}, {})]
+    assert all(began <= datetime.fromisoformat(m.ended) <= datetime.now(UTC) for m in matches)
+
+
+def test_results_follow_a_bots_identity_and_not_its_name(store):
+    with Results(store) as results:
+        (board,) = results.plan.boards
+    first, *others = board.entrants
+    renamed = replace(board, entrants=(replace(first, name="alpha"), *others))
+    with StoreWriter(store, "") as writer:
+        writer.set_plan(Plan("", (renamed,)), {board.name: combinations(("alpha", "b", "c"), 2)})
+    with Results(store) as results:
+        assert results.complete
+        assert [len(list(results.matches(bot=name))) for name in ("alpha", "a")] == [80, 0]
 
 
 def newer(file):

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from arena_tournament.model.errors import InputError
-from arena_tournament.reporting.export import write_csv, write_jsonl
+from arena_tournament.reporting.export import chosen_matches, write_csv, write_jsonl
 from arena_tournament.store.reader import Results
 from arena_tournament.text.terminal import notify
 
@@ -42,15 +42,12 @@ def export(
     if out is not None and (outdated or format is ExportFormat.CSV):
         raise InputError("--out makes a results folder, which takes no --format or --outdated")
     with Results(folder) as results:
-        if bot is not None:
-            from arena_tournament.reporting.extract import entered_name, extract_bot
+        if bot is not None and out is not None:
+            from arena_tournament.reporting.extract import extract_bot
 
-            if out is not None:
-                notify(f"Wrote {extract_bot(results, bot, out):,} matches of {bot} to {out}")
-                return
-            # A bot that has left the league still has outdated matches.
-            bot = bot if outdated and results.versions(bot) else entered_name(results, bot)
-        matches = results.matches(outdated=outdated, bot=bot)
+            notify(f"Wrote {extract_bot(results, bot, out):,} matches of {bot} to {out}")
+            return
+        matches = chosen_matches(results, bot, outdated)
         if format is ExportFormat.CSV:
             write_csv(matches, sys.stdout)
         else:

@@ -5,6 +5,7 @@ import typer
 
 from arena_tournament.cli.listening import Insecure, PublicAddress, Tls, TlsCert, TlsKey
 from arena_tournament.model.errors import InputError
+from arena_tournament.model.folder import default_folder
 from arena_tournament.text.terminal import notify, printable
 
 
@@ -53,7 +54,7 @@ def run(
     from arena_tournament.league.quantities import parse_duration
 
     league = read_league(league_file)
-    folder = out or Path("results", league_file.stem)
+    folder = out or default_folder(league_file)
     try:
         seconds = None if time_limit is None else parse_duration(time_limit)
     except ValueError as error:

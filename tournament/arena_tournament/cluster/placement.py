@@ -24,8 +24,6 @@ class Placement(NamedTuple):
     #: None: a private Ray on this machine.
     ray_address: str | None = None
     cores_each: int = 1
-    #: One worker in this process, without Ray.
-    in_process: bool = False
 
     def for_entries(self, entries: Iterable[Entry]) -> "Placement":
         """Gives each worker enough cores for the bot that is granted the most threads."""
@@ -42,10 +40,14 @@ def with_workers(
     settings: HostSettings,
     archives: Path,
     work: Callable[[Workers], Awaitable[Outcome]],
+    in_process: bool = False,
 ) -> Outcome:
-    """Does the work on a new event loop. `archives` holds the bots' snapshots."""
+    """Does the work on a new event loop: on Ray, or with one worker in this process.
 
-    async def in_process() -> Outcome:
+    `archives` holds the bots' snapshots.
+    """
+
+    async def here() -> Outcome:
         async with Host(settings) as host:
             return await work(LocalWorkers(host, archives))
 
@@ -55,11 +57,11 @@ def with_workers(
         async with RayWorkers(settings, archives, most, cores_each, not address) as workers:
             return await work(workers)
 
-    most, address, cores_each, _ = placement
-    if placement.in_process:
+    most, address, cores_each = placement
+    if in_process:
         with ExitStack() as claims:
             for claim in claim_cores(cores_each):
                 claims.enter_context(claim)
-            return asyncio.run(in_process())
+            return asyncio.run(here())
     with joined_ray(address) if address else embedded_ray(placement.local_workers * cores_each):
         return asyncio.run(on_ray())

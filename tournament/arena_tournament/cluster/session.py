@@ -14,6 +14,8 @@ from arena_tournament.launch.janitor import MARK_VARIABLE, Janitor
 from arena_tournament.model.errors import ArenaError
 
 OBJECT_STORE_BYTES = 80 * 2**20
+#: One for the process, because Ray remembers the first that it reads.
+_TOKEN = secrets.token_hex(32)
 
 
 def confine_ray(temporary_folder: Path) -> None:
@@ -22,8 +24,11 @@ def confine_ray(temporary_folder: Path) -> None:
     By default Ray listens on every interface, and its dashboard process queries cloud metadata
     addresses even when both the dashboard and usage statistics are switched off.
     """
-    if "ray" in sys.modules:
-        raise RuntimeError("Ray reads these settings when it is imported, and it already is")
+    if "ray" in sys.modules and not _is_confined():
+        raise ArenaError(
+            "a private Ray cannot be kept off the network in a process that has already imported "
+            "Ray; run the league in a process of its own, or on a cluster's address"
+        )
     os.environ.update(
         # Despite its name, this means "loopback only" on Linux too.
         RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",
@@ -31,7 +36,7 @@ def confine_ray(temporary_folder: Path) -> None:
         RAY_ENABLE_UV_RUN_RUNTIME_ENV="0",
         RAY_ENABLE_AUTO_CONNECT="0",
         RAY_AUTH_MODE="token",
-        RAY_AUTH_TOKEN=secrets.token_hex(32),
+        RAY_AUTH_TOKEN=_TOKEN,
         RAY_worker_niceness="0",
         RAY_TMPDIR=str(temporary_folder),
     )
@@ -39,13 +44,22 @@ def confine_ray(temporary_folder: Path) -> None:
 
     if not callable(getattr(Node, "start_api_server", None)):
         raise ArenaError("this version of Ray cannot be kept off the network; install ray 2.61")
-    Node.start_api_server = lambda *arguments, **keywords: None  # type: ignore[method-assign]
+    Node.start_api_server = _start_nothing  # type: ignore[method-assign]
+
+
+def _start_nothing(*arguments: object, **keywords: object) -> None:
+    """Stands in for the start of Ray's dashboard process."""
+
+
+def _is_confined() -> bool:
+    node = sys.modules.get("ray._private.node")
+    return node is not None and getattr(node.Node, "start_api_server", None) is _start_nothing
 
 
 @contextmanager
 def embedded_ray(cores: int) -> Iterator[None]:
-    """Call it on the main thread, once in a process."""
-    janitor = Janitor()
+    """Runs a private Ray. Call it on the main thread."""
+    janitor, environment = Janitor(), dict(os.environ)
     try:
         os.environ[MARK_VARIABLE] = janitor.mark
         confine_ray(janitor.folder)
@@ -61,10 +75,16 @@ def embedded_ray(cores: int) -> Iterator[None]:
             yield
     finally:
         janitor.close()
+        # A script goes on, and what it starts later must not inherit Ray's token.
+        for name in os.environ.keys() - environment.keys():
+            del os.environ[name]
+        os.environ.update(environment)
 
 
 @contextmanager
 def joined_ray(address: str) -> Iterator[None]:
+    if _is_confined():
+        raise ArenaError("a process that has run a private Ray cannot join a cluster afterwards")
     os.environ["RAY_ENABLE_UV_RUN_RUNTIME_ENV"] = "0"
     with _connected(address=address):
         yield

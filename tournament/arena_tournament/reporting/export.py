@@ -2,13 +2,25 @@
 
 import csv
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
 from arena_tournament.model.match import StoredMatch
+from arena_tournament.store.reader import Results
 from arena_tournament.text.spreadsheet import spreadsheet_text
 
 _CSV_COLUMNS = "match player rank deal board game seat score fault version decisions seconds"
+
+
+def chosen_matches(results: Results, bot: str | None, outdated: bool) -> Iterator[StoredMatch]:
+    """Returns all the matches, or one bot's. A name that no bot has is an error."""
+    # A bot that has left the league still has outdated matches.
+    if bot is not None and not (outdated and results.versions(bot)):
+        # Imported here to keep the built-in bots out of an export that names none.
+        from arena_tournament.reporting.bot_names import entered_name
+
+        bot = entered_name(results, bot)
+    return results.matches(outdated=outdated, bot=bot)
 
 
 def match_as_json(match: StoredMatch) -> dict[str, Any]:

@@ -7,11 +7,11 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from arena_tournament.league.spelling import quoted, repaired_name, suggestion
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.match import PlayedMatch, StoredMatch
 from arena_tournament.model.plan import BoardPlan, Plan
 from arena_tournament.model.table import TableInRound
+from arena_tournament.reporting.bot_names import entered_name
 from arena_tournament.store.logs import log_path
 from arena_tournament.store.packing import pack
 from arena_tournament.store.reader import Results
@@ -19,16 +19,6 @@ from arena_tournament.store.writer import StoreWriter
 
 _DEALS_A_BLOCK = 100
 WITHHELD = "(shown only to that bot's author)"
-
-
-def entered_name(results: Results, written: str) -> str:
-    """The name of a bot on one of the boards, withdrawn or not."""
-    names = {version.name for board in results.plan.boards for version in board.entrants}
-    names |= {withdrawal.bot for board in results.plan.boards for withdrawal in board.withdrawn}
-    if (name := repaired_name(written)) not in names:
-        hint = suggestion(name, sorted(names))
-        raise InputError(f"{results.folder} has no bot called {quoted(written)}{hint}")
-    return name
 
 
 def extract_bot(results: Results, bot: str, folder: Path) -> int:

@@ -12,7 +12,7 @@ from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.plan import Plan, PlanKind
-from arena_tournament.model.table import NO_ROUND, Table, TableInRound
+from arena_tournament.model.table import Table, TableInRound
 from arena_tournament.store.database import explained, open_for_writing
 from arena_tournament.store.lock import lock_for_run
 from arena_tournament.store.schema import ISO_TIME
@@ -70,12 +70,13 @@ class StoreWriter:
                 wanted = board.deals * board.conditions.players
                 table_ids[board.name] = {}
                 for given in tables[board.name]:
-                    table, round = given if isinstance(given, TableInRound) else (given, NO_ROUND)
+                    key: TableInRound = _in_round(given)
+                    versions = ",".join(map(ids.__getitem__, key.table))
                     table_ids[board.name][given] = database.execute(
                         "INSERT INTO tables (conditions, versions, series, round, wanted) "
                         "VALUES (?, ?, ?, ?, ?) ON CONFLICT (conditions, versions, series, round) "
                         "DO UPDATE SET wanted = excluded.wanted RETURNING id",
-                        (conditions, ",".join(map(ids.__getitem__, table)), *round, wanted),
+                        (conditions, versions, *key.round, wanted),
                     ).fetchone()[0]
         return table_ids
 
@@ -137,3 +138,7 @@ class StoreWriter:
 
     def _number(self, query: str, *parameters: object) -> int:
         return int(self._database.execute(query, parameters).fetchone()[0])
+
+
+def _in_round(table: Table | TableInRound) -> TableInRound:
+    return table if isinstance(table, TableInRound) else TableInRound(table)

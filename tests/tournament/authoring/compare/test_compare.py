@@ -4,12 +4,14 @@ import json
 import signal
 import subprocess
 import time
+from dataclasses import replace
 
 import psutil
 import pytest
 
 from arena_tournament.store.database import NoResultsError
 from arena_tournament.store.reader import Results
+from arena_tournament.store.writer import StoreWriter
 from support.command import TOURNAMENT, tournament
 from support.stores import conditions_for, make_store
 
@@ -133,8 +135,17 @@ def has_matches(folder):
         return False
 
 
+def test_senseless_hypotheses_are_refused_by_their_flags(compare):
+    done = compare("builtin:random", "builtin:greedy", "--elo0", 20, status=2)
+    assert "--elo0 (20) must be below --elo1 (20)" in done.stderr
+
+
 def test_a_leagues_results_are_not_written_over(compare, tmp_path):
     make_store(tmp_path / "results", ["a", "b"], [conditions_for("hanamikoji")])
+    with Results(tmp_path / "results") as results:
+        plan = replace(results.plan, name="Comparison: a against b")
+    with StoreWriter(tmp_path / "results", "") as writer:
+        writer.set_plan(plan, {"hanamikoji": [("a", "b")]})
     done = compare("builtin:random", "builtin:greedy", *HANAMIKOJI, "--out", "results", status=2)
     assert "holds a league's results" in done.stderr
     assert len(stored(tmp_path / "results")) == 4

@@ -58,8 +58,8 @@ def test_a_stalled_bot_does_not_hold_the_opponent_up(against_random):
         variables = against_random[1]
         async with calling(variables, name="\x1b[2Jslow\nbot") as stalled:
             turn = await stalled.turn()
-            tally = await play_crowd(variables["ARENA_ADDRESS"], 8)
-            assert (tally.matches, tally.faults) == (16, 0)
+            totals = await play_crowd(variables["ARENA_ADDRESS"], 8)
+            assert (totals.matches, totals.faults) == (16, 0)
             await stalled.answer(turn)
             assert [len(end.faults) for end in await stalled.play()] == [0, 0]
 
@@ -93,8 +93,8 @@ def test_a_port_in_use_is_named(against_random):
 
 def test_two_hundred_bots_play_at_once(tmp_path):
     with serving(tmp_path, "--matches", 1) as (server, variables):
-        tally = asyncio.run(play_crowd(variables["ARENA_ADDRESS"], 200))
-        assert (tally.matches, tally.faults) == (200, 0)
+        totals = asyncio.run(play_crowd(variables["ARENA_ADDRESS"], 200))
+        assert (totals.matches, totals.faults) == (200, 0)
         server.expect("of 1, with 0 faults.", 200)
 
 

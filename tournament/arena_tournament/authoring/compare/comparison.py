@@ -101,10 +101,11 @@ def _play(comparison: Comparison, duel: Duel, tally: Tally, snapshots: Path) -> 
             progress.update()
 
         with_workers(
-            Placement(comparison.workers, in_process=not comparison.workers).for_entries(entries),
+            Placement(comparison.workers).for_entries(entries),
             HostSettings(duel.settings.sandbox, private),
             snapshots,
             lambda workers: play_until_finished(workers, table, tally, on_counted),
+            in_process=comparison.workers is None,
         )
 
 

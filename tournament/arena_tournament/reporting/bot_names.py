@@ -1,0 +1,15 @@
+"""Finds a stored bot by the name that somebody typed."""
+
+from arena_tournament.league.spelling import quoted, repaired_name, suggestion
+from arena_tournament.model.errors import InputError
+from arena_tournament.store.reader import Results
+
+
+def entered_name(results: Results, written: str) -> str:
+    """The name of a bot on one of the boards, withdrawn or not."""
+    names = {version.name for board in results.plan.boards for version in board.entrants}
+    names |= {withdrawal.bot for board in results.plan.boards for withdrawal in board.withdrawn}
+    if (name := repaired_name(written)) not in names:
+        hint = suggestion(name, sorted(names))
+        raise InputError(f"{results.folder} has no bot called {quoted(written)}{hint}")
+    return name
