@@ -19,9 +19,9 @@ def import_kuhn():
         sys.path.remove(str(KUHN_EXAMPLE / "src"))
 
 
-def install_kuhn(folder):
+def install_kuhn(folder, package=KUHN_EXAMPLE):
     """Builds and installs the package in a folder, and returns an environment that finds it."""
     install = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     offline = ["--no-deps", "--no-index", "--no-build-isolation"]
-    subprocess.run([*install, *offline, "--target", folder, KUHN_EXAMPLE], check=True)
+    subprocess.run([*install, *offline, "--target", folder, package], check=True)
     return {**os.environ, "PYTHONPATH": str(folder)}

@@ -1,0 +1,154 @@
+"""Every command that reads a results folder, and what it gives, in a form that can be compared."""
+
+import json
+import re
+import subprocess
+from html import unescape
+from pathlib import Path
+from typing import NamedTuple
+
+import httpx
+
+from releases.folders import AUTHOR, contents
+
+
+class Reader(NamedTuple):
+    """Runs one version's commands on `results` in its working folder."""
+
+    #: The start of a command line, which ends with the `tournament` program.
+    command: list
+    folder: Path
+    league: Path
+    #: One of the author's matches, as exported.
+    match: dict
+
+    def lines(self, *arguments):
+        done = subprocess.run(
+            [*self.command, *arguments], cwd=self.folder, capture_output=True, timeout=500
+        )
+        assert done.returncode == 0, (arguments, done.stderr.decode())
+        return done.stdout.decode().split("\n")
+
+    def json(self, *arguments):
+        return json.loads("".join(self.lines(*arguments)))
+
+    @property
+    def seat(self):
+        return str([seat["bot"] for seat in self.match["seats"]].index(AUTHOR))
+
+
+def without_additions(now, then):
+    """Drops from `now` what a later version may add: an object's fields, and a page's words."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: without_additions(now[key], then[key]) for key in then if key in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(without_additions, now, then))
+    if isinstance(now, _Page) and isinstance(then, _Page):
+        # Each search starts where the last one ended, so the order counts.
+        remaining = iter(now)
+        return _Page(text for text in then if text in remaining)
+    return now
+
+
+class _Page(tuple):
+    """The pieces of text that a page shows, in order."""
+
+    @classmethod
+    def of(cls, html):
+        pieces = re.split(r"(?s)<script.*?</script>|<[^>]*>", html)
+        return cls(" ".join(unescape(piece).split()) for piece in pieces if piece.strip())
+
+
+def _leaderboard(reader):
+    forms = ("table", "csv", "markdown")
+    shown = {form: reader.lines("leaderboard", "results", "--format", form) for form in forms}
+    return shown | {"json": reader.json("leaderboard", "results", "--format", "json")}
+
+
+def _export(reader):
+    flags = ("--format jsonl", "--format csv", "--outdated", f"--outdated --bot {AUTHOR}")
+    return {words: reader.lines("export", "results", *words.split()) for words in flags}
+
+
+def _export_for_an_author(reader):
+    """The new folder is in the format of its writer, so that one reads it back."""
+    reader.lines("export", "results", "--bot", AUTHOR, "--out", "share")
+    files = contents(reader.folder / "share")
+    return {
+        "matches": reader.lines("export", "share", "--outdated"),
+        "leaderboard": reader.json("leaderboard", "share", "--format", "json"),
+        "other files": sorted(file for file in files.items() if file[0] != "results.sqlite"),
+    }
+
+
+def _replay(reader):
+    replay = "replay", "results", reader.match["match"]
+    return {
+        "whole": reader.lines(*replay),
+        "as a seat": reader.lines(*replay, "--seat", reader.seat, "--positions"),
+    }
+
+
+def _replay_into(reader):
+    """The bot draws on its turns' seeds, which no export shows."""
+    into = "--into", "builtin:random", "--seat", reader.seat, "--positions"
+    return reader.lines("replay", "results", reader.match["match"], *into)
+
+
+def _verify(reader):
+    return reader.lines("verify", "results")
+
+
+def _dry_run(reader):
+    return reader.lines("run", reader.league, "--out", "results", "--dry-run", "--workers", "1")
+
+
+def _report(reader):
+    reader.lines("report", "results", "--out", "report", "--replays", "2", "--logs")
+    report = reader.folder / "report"
+    files = {str(path.relative_to(report)): path for path in report.rglob("*")}
+    # It lists the styles and scripts too, which are free to change.
+    del files["tabletop-arena-report.json"]
+    return {
+        name: _page_or_json(path.read_text(), path.suffix == ".json")
+        for name, path in files.items()
+        if path.suffix in (".html", ".json")
+    }
+
+
+def _web(reader):
+    match, board = f"/matches/{reader.match['match']}", reader.match["board"]
+    pages = [f"/bot?name={AUTHOR}&board={board}", f"/matches?board={board}", "/matches?fault=any"]
+    pages += [match, f"{match}?move=last&seat={reader.seat}"]
+    routes = [f"/?board={board}", *pages, *(f"/api{page}" for page in pages)]
+    routes += ["/api/leaderboard", "/api/status", f"/api{match}/positions"]
+    command = [*reader.command, "web", "results", "--listen", "127.0.0.1:0"]
+    with subprocess.Popen(command, cwd=reader.folder, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = server.stdout.readline().strip()
+            assert address, "the server did not start"
+            with httpx.Client(base_url=address, trust_env=False, timeout=120) as client:
+                texts = {route: client.get(route).raise_for_status().text for route in routes}
+        finally:
+            server.terminate()
+    served = {route: _page_or_json(text, route.startswith("/api")) for route, text in texts.items()}
+    # A revision promises only to change when the pages do.
+    assert served["/api/status"].pop("revision")
+    return served
+
+
+def _page_or_json(text, is_json):
+    return json.loads(text) if is_json else _Page.of(text)
+
+
+READINGS = {
+    "leaderboard": _leaderboard,
+    "export": _export,
+    "export --out": _export_for_an_author,
+    "replay": _replay,
+    "replay --into": _replay_into,
+    "verify": _verify,
+    "run --dry-run": _dry_run,
+    "report": _report,
+    "web": _web,
+}
