@@ -44,8 +44,8 @@ def write_large_store(
     deals = math.ceil(matches / players / len(tables))
     version = game_class(game).rules_version
     conditions = Conditions(game, game, version, players, {}, 1.0, 5.0, 2**31, True, False, "")
-    entrants = tuple(BotVersion(name, "0" * 16) for name in names)
-    plan = Plan("Made-up league", (BoardPlan(conditions, entrants, deals, len(tables)),))
+    versions = tuple(BotVersion(name, "0" * 16) for name in names)
+    plan = Plan("Made-up league", (BoardPlan(conditions, versions, deals, len(tables)),))
     blocks = _Blocks(conditions, strength)
     with StoreWriter(folder, plan.name) as writer:
         for table, table_id in writer.set_plan(plan, {game: tables})[game].items():

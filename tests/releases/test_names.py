@@ -6,10 +6,10 @@ import subprocess
 from importlib import import_module
 
 import pytest
-from support.release import release  # noqa: F401
 
 from support.public_names import listed_names, names_used_in
 from support.reference import CHECKOUT
+from support.release import release  # noqa: F401
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::DeprecationWarning")]
 

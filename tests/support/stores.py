@@ -40,9 +40,9 @@ def random_deal(conditions, rng, fault=lambda slot: None):
 def make_store(folder, names, boards, deals=2, fault=lambda name: None, withdrawn=()):
     """A finished round robin of random play, with a board for each of the conditions."""
     rng = random.Random(0)
-    entrants = tuple(BotVersion(name, "v1") for name in sorted(names))
+    versions = tuple(BotVersion(name, "v1") for name in sorted(names))
     tables = {c.board: list(itertools.combinations(sorted(names), c.players)) for c in boards}
-    plans = tuple(BoardPlan(c, entrants, deals, len(tables[c.board]), withdrawn) for c in boards)
+    plans = tuple(BoardPlan(c, versions, deals, len(tables[c.board]), withdrawn) for c in boards)
     with StoreWriter(folder, "Test league") as writer:
         ids = writer.set_plan(Plan("Test league", plans), tables)
         for conditions in boards:

@@ -104,7 +104,7 @@ def _read(path: Path) -> str:
 
 
 def _check_free(folder: Path, paths: set[str]) -> None:
-    """Hidden files may be there already, as after `git init`."""
+    """Refuses a folder that is in use. Hidden files may be there already, as after `git init`."""
     existing = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
     if not existing.is_dir():
         raise InputError(f"{existing} is not a folder")

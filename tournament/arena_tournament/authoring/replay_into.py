@@ -51,7 +51,9 @@ def replay_into(
     every_turn: bool,
     show: Callable[[str], None],
 ) -> None:
-    """Without a `seat`, takes that of the bot's name. `league` may give the bot its grants.
+    """Feeds a seat's turns to a bot.
+
+    Without a `seat`, it takes that of the bot's name. `league` may give the bot its grants.
 
     A turn is shown if it differs or the bot writes something, or with `every_turn`.
     """
@@ -96,7 +98,7 @@ def _settings(match: StoredMatch, seat: int) -> Settings:
 
 
 def _recorded_turns(match: StoredMatch, seat: int) -> Iterator[ReplayedTurn]:
-    """Up to the seat's fault, if it has one: what follows is a stand-in's play."""
+    """Yields the seat's turns, up to its fault if it has one: what follows is a stand-in's play."""
     game, record = match.conditions.rules(), match.record
     fault = next((fault for fault in record.faults if fault.seat == seat), None)
     decisions = 0

@@ -24,7 +24,10 @@ class Outcome(StrEnum):
 def build_own(
     entries: Iterable[Entry], time_limit: float | None = None
 ) -> Iterator[tuple[Entry, Outcome]]:
-    """Always runs the commands, since an unconfined build may read files beyond its folder."""
+    """Builds the user's own bots.
+
+    It always runs the commands, since an unconfined build may read files beyond its folder.
+    """
 
     def build(entry: Entry, program: Program) -> Outcome:
         run_build(entry, program, time_limit=time_limit)

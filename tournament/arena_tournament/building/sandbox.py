@@ -52,7 +52,10 @@ class Confinement(NamedTuple):
 
 @contextmanager
 def confined(league: League, entry: Entry, program: Program) -> Iterator[Confinement]:
-    """The home, and so every cache, lasts for one build: no entry can leave anything to another."""
+    """Sets up the sandbox of one build.
+
+    The home, and so every cache, lasts for one build: no entry can leave anything to another.
+    """
     try:
         python = interpreter(entry.grants.python)
     except CannotStartError as error:
@@ -88,7 +91,7 @@ def confined(league: League, entry: Entry, program: Program) -> Iterator[Confine
 
 
 def _environment() -> dict[str, str]:
-    """An allow-list, because the organiser's environment may hold secrets."""
+    """Makes a build's environment from an allow-list, because the organiser's may hold secrets."""
     env = {"HOME": _HOME, "LANG": "C.UTF-8", "RUSTUP_HOME": str(Path.home() / ".rustup")}
     for name, value in os.environ.items():
         if _PLAIN_VARIABLES.fullmatch(name) or _PATH_VARIABLES.fullmatch(name):

@@ -29,7 +29,9 @@ def list_files(folder: Path) -> Listing:
 
 
 def source_digests(program: Program) -> dict[PurePosixPath, object]:
-    """By content, because builds write lock files and generated code again, unchanged."""
+    """Identifies the sources by content, because builds write lock files and generated code again,
+    unchanged.
+    """
     listing = list_files(program.folder)
     digests: dict[PurePosixPath, object] = {}
     for path in _sources(program, listing):
@@ -98,7 +100,10 @@ def _fingerprint(program: Program, listing: Listing) -> str:
 
 
 def _stamp(program: Program) -> Path:
-    """Outside the bot's folder, where it would change the bot's version and could be forged."""
+    """Names the file that records a build.
+
+    It lies outside the bot's folder, where it would change the bot's version and could be forged.
+    """
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     name = hashlib.sha256(os.fsencode(program.folder.resolve())).hexdigest()[:32]
     return cache / "tabletop-arena" / "builds" / name

@@ -13,7 +13,11 @@ def check(
     bot: Annotated[str, typer.Argument(metavar="BOT", help="A bot's path, or builtin:NAME.")],
     game: Annotated[
         str | None,
-        typer.Option("--game", metavar="GAME", help="Default: the games in its bot.yaml."),
+        typer.Option(
+            "--game",
+            metavar="GAME",
+            help="A game, or a board of --league. Default: the games in its bot.yaml.",
+        ),
     ] = None,
     league: Annotated[
         Path | None,

@@ -1,3 +1,5 @@
+"""`tournament export`."""
+
 import sys
 from enum import StrEnum
 from pathlib import Path

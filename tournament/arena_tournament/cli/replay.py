@@ -1,3 +1,5 @@
+"""`tournament replay`."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""`tournament run`."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""`tournament verify`."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,1 +1,1 @@
-"""Workers on Ray. Nothing else imports it, and `session` must set it up before it is imported."""
+"""The driver and its workers. Only this room imports Ray, and `session` must set it up first."""

@@ -56,7 +56,7 @@ class RayWorker:
 
 
 class RayWorkers:
-    """At most `most` workers (None: all that fit), of `cores` each. Use it as `async with`."""
+    """Workers on Ray, for `async with`: at most `most` (None: all that fit), of `cores` each."""
 
     def __init__(
         self, settings: HostSettings, archives: Path, most: int | None, cores: int, embedded: bool

@@ -33,7 +33,10 @@ def conditions_of(board: Board, settings: Settings, seed: str | None) -> Conditi
 
 
 def bot_of(entry: Entry, game: str, settings: Settings, archive: Path | None = None) -> Bot:
-    """`archive` is the snapshot of an entry that has a program."""
+    """Makes an entry ready to play a game.
+
+    `archive` is the snapshot of an entry that has a program.
+    """
     command: Sequence[str] = ()
     version = REMOTE_VERSION
     if entry.builtin is not None:
@@ -67,7 +70,9 @@ def bot_of(entry: Entry, game: str, settings: Settings, archive: Path | None = N
 
 
 def _given(grants: Grants) -> dict[str, object]:
-    """In the form that they have after a trip through JSON, so that they compare equal."""
+    """Lists the grants that were given, as they are after a trip through JSON, so that they compare
+    equal.
+    """
     defaults = asdict(Grants())
     return {
         name: list(value) if isinstance(value, tuple) else value

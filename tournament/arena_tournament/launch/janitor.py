@@ -29,7 +29,10 @@ def temporary_root() -> Path:
 
 
 class Janitor:
-    """`folder` is private. `shared` is removed by the last janitor that has it."""
+    """A janitor process, as its owner sees it.
+
+    `folder` is private. `shared` is removed by the last janitor that has it.
+    """
 
     def __init__(self, shared: Path | None = None) -> None:
         self.mark = secrets.token_hex(8)

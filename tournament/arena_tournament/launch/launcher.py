@@ -28,7 +28,10 @@ _FAULTS_OF_THE_BOT = (errno.ENOENT, errno.EACCES, errno.ENOEXEC, errno.ENOTDIR, 
 
 
 class Launcher:
-    """`snapshots` holds a folder for each version. `hidden` is kept from sandboxed bots."""
+    """Starts bots' processes.
+
+    `snapshots` holds a folder for each version. `hidden` is kept from sandboxed bots.
+    """
 
     def __init__(
         self,
@@ -49,7 +52,10 @@ class Launcher:
             (self._sdk / package.name).symlink_to(package)
 
     def launch(self, spec: LaunchSpec, token: str, output: Output) -> BotProcess:
-        """Call it on the event loop's thread: a sandbox dies with the thread that started it."""
+        """Starts a bot's process.
+
+        Call it on the event loop's thread: a sandbox dies with the thread that started it.
+        """
         folder = self._snapshots / spec.snapshot if spec.snapshot else self._empty_folder
         if not folder.is_dir():
             raise FileNotFoundError(f"the snapshot of {spec.name} is missing from {folder}")
@@ -92,7 +98,7 @@ class Launcher:
     def _environment(
         self, spec: LaunchSpec, token: str, python: Interpreter, search_path: Sequence[str]
     ) -> dict[str, str]:
-        """An allow-list, because a worker's own environment holds Ray's token."""
+        """Makes a bot's environment from an allow-list, since a worker's holds Ray's token."""
         return {
             "PATH": os.pathsep.join(dict.fromkeys(search_path)),
             "HOME": "/tmp",

@@ -60,7 +60,7 @@ def claim_cores(count: int) -> list[socket.socket]:
 
 
 def switch_less_often() -> None:
-    """For this process and its future children.
+    """Sets the batch scheduling policy for this process and its future children.
 
     A message passes through several threads. Under this policy each finishes its part before the
     next one runs, which saves a fifth of the switches.
@@ -108,7 +108,10 @@ def usage_of(pid: int) -> tuple[int, int, int]:
 
 
 def share_of_memory(pid: int) -> int:
-    """As the bytes of `usage_of`, with pages divided among the processes that share them. Slow."""
+    """Measures the bytes of `usage_of`, with pages divided among those who share them.
+
+    It is slow.
+    """
     if is_linux():
         with suppress(OSError):
             totals = _read(f"/proc/{pid}/smaps_rollup")
@@ -131,7 +134,7 @@ def free_memory() -> tuple[int, int]:
 
 
 def sacrifice_first(pid: int) -> None:
-    """If memory runs out, the kernel is to end this process and not the referee."""
+    """Tells the kernel to end this process, and not the referee, if memory runs out."""
     if is_linux():
         with suppress(OSError):
             Path(f"/proc/{pid}/oom_score_adj").write_text("1000")

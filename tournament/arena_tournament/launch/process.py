@@ -20,7 +20,10 @@ _SIGNAL_EXIT = 128
 
 
 class BotProcess:
-    """`popen` leads a process group, and writes both its outputs to the pipe `stdout`."""
+    """A running bot.
+
+    `popen` leads a process group, and writes both its outputs to the pipe `stdout`.
+    """
 
     def __init__(
         self, popen: subprocess.Popen[bytes], output: Output, janitor: Janitor, sandboxed: bool
@@ -112,7 +115,7 @@ class BotProcess:
         self._close_pipe()
 
     def _find_family(self) -> list[int]:
-        """Also takes in the groups of descendants that have left the first one."""
+        """Lists the bot's processes, and takes in the groups of those that have left its own."""
         if self._popen.returncode is not None:
             return []
         family = linux.family_of(self._popen.pid)

@@ -112,6 +112,9 @@ def _settings(patterns: tuple[str, ...]) -> list[Path]:
 
 @cache
 def _can_forbid_namespaces() -> bool:
-    """Inside a namespace of its own, a bot could mount scratch space without a cap."""
+    """Says whether bubblewrap can keep a bot from making namespaces.
+
+    Inside a namespace of its own, a bot could mount scratch space without a cap.
+    """
     command = ["bwrap", "--unshare-user", "--disable-userns", "--ro-bind", "/", "/", "true"]
     return subprocess.run(command, capture_output=True).returncode == 0

@@ -21,8 +21,11 @@ _DISMISSAL_TIME = 1.0
 
 
 class WarmPlayers:
-    """A bot has a process for each lane. Each rotation of a deal goes to its own lane, so that no
-    process is shown a deal twice."""
+    """A host's players, which are kept running between blocks.
+
+    A bot has a process for each lane. Each rotation of a deal goes to its own lane, so that no
+    process is shown a deal twice.
+    """
 
     def __init__(self, launcher: Launcher, tickets: Tickets) -> None:
         self._launcher, self._tickets = launcher, tickets
@@ -58,7 +61,7 @@ class WarmPlayers:
             self._idle.pop(key).stop()
 
     def take_output(self) -> dict[str, str]:
-        """By bot, what it has written since the last call."""
+        """Returns what each bot has written since the last call."""
         for player in self._busy:
             if player.process is not None:
                 player.process.read_output()

@@ -181,7 +181,10 @@ class _Composer:
         return node
 
     def _whole_characters(self, text: str, line: int) -> str:
-        """JSON writes a character beyond U+FFFF as two escapes, which the parser leaves apart."""
+        """Joins the halves of surrogate pairs.
+
+        JSON writes a character beyond U+FFFF as two escapes, which the parser leaves apart.
+        """
         try:
             return text.encode("utf-16", "surrogatepass").decode("utf-16")
         except UnicodeDecodeError:

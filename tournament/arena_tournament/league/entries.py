@@ -22,7 +22,10 @@ MOST_BOTS = 5000
 def read_entries(
     sections: Sequence[EntrySection], games: Sequence[str], base: Path, document: Document
 ) -> tuple[Entry, ...]:
-    """Those listed one by one, then those that patterns find. Problems go to the document."""
+    """Reads the entries listed one by one, then those that patterns find.
+
+    Problems go to the document.
+    """
     reader = _Reader(games, base, document)
     reader.stop_beyond_limit(len(sections))
     places = [("bots", index) for index in range(len(sections))]

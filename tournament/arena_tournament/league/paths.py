@@ -32,5 +32,5 @@ def missing_path(base: Path, written: str) -> str:
 
 
 def real_path(path: Path) -> Path:
-    """Unlike `Path.resolve`, this does not raise on a loop of links."""
+    """Resolves a path. Unlike `Path.resolve`, this does not raise on a loop of links."""
     return Path(os.path.realpath(path))

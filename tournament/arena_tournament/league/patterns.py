@@ -33,7 +33,7 @@ def is_pattern(written: str) -> bool:
 
 
 def find_bots(base: Path, pattern: str, most: int) -> list[Found]:
-    """What matches and may be a bot, in order of name. The search stops after `most`."""
+    """Finds what matches and may be a bot, in order of name. The search stops after `most`."""
     for form in spellings(pattern):
         parts = Path(form).parts
         fixed = Path(*itertools.takewhile(lambda part: not is_pattern(part), parts))

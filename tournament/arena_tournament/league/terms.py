@@ -24,7 +24,7 @@ class Terms(NamedTuple):
 
 
 def read_terms(path: Path, bot: Entry | None = None) -> Terms:
-    """`bot` has grants if one of the league's entries leads to its files."""
+    """Reads a league's terms. `bot` has grants if one of its entries leads to the bot's files."""
     document, league = open_league(path)
     check_games(league.games, document)
     grants = Grants()

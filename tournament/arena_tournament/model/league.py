@@ -79,7 +79,7 @@ class Board:
 
 @dataclass(frozen=True)
 class Settings:
-    """Times are in seconds, memory in bytes."""
+    """The terms that hold for a whole league. Times are in seconds, memory in bytes."""
 
     move_time: float = 1.0
     time_bank: float = 5.0

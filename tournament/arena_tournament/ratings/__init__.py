@@ -1,1 +1,1 @@
-"""Elo ratings with intervals, and the sequential test."""
+"""The mathematics of ratings, with no files and no flags."""

@@ -71,7 +71,7 @@ class Ratings:
     _estimates: _Estimates
 
     def gap(self, first: int, second: int) -> Gap:
-        """For two bots of one pool."""
+        """Measures the first bot's lead over the second, which is of the same pool."""
         return self._estimates.gap(first, second)
 
 
@@ -81,7 +81,10 @@ def rate_matches(
     prior: float = DEFAULT_PRIOR,
     anchor: tuple[str, float] | None = None,
 ) -> Ratings:
-    """A pool has a mean of 1500, unless it holds the anchor: then it is measured from that bot."""
+    """Rates the bots of these matches.
+
+    A pool has a mean of 1500, unless it holds the anchor: then it is measured from that bot.
+    """
     totals = total_pairs(len(names), groups)
     pools = find_pools(totals.points)
     pools.sort(key=lambda p: (-len(p), -totals.points[p].sum(), min(names[bot] for bot in p)))

@@ -25,7 +25,7 @@ def find_pools(points: Floats) -> list[NDArray[np.intp]]:
 
 
 def find_bounds(points: Floats) -> list[Bound | None]:
-    """For the bots of one pool.
+    """Says for each bot of one pool whether its rating is only a bound.
 
     Where one group took every point from another, only the prior keeps their gap finite. The mark
     goes on the few and not on the many: one hopeless bot does not make a bound of all the rest.

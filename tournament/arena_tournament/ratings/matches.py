@@ -25,7 +25,7 @@ class Matches(NamedTuple):
 
     @property
     def weight(self) -> float:
-        """Of each pair. The pairs of one match overlap, so each tells less than a duel does."""
+        """The weight of each pair. A match's pairs overlap, so each tells less than a duel."""
         seats: int = self.bot.shape[1]
         return 3 / (seats + 1)
 

@@ -21,7 +21,10 @@ _MOST_ELO = {"logistic": 1000, "normalized": 100}
 
 @dataclass(frozen=True)
 class Hypotheses:
-    """A gain of `elo0` passes at a rate of `alpha`, and one of `elo1` fails at a rate of `beta`."""
+    """The two gains that a test decides between.
+
+    A gain of `elo0` passes at a rate of `alpha`, and one of `elo1` fails at a rate of `beta`.
+    """
 
     elo0: float = 0.0
     elo1: float = 20.0
@@ -48,7 +51,9 @@ class Hypotheses:
         return math.log(beta) - math.log1p(-alpha), math.log1p(-beta) - math.log(alpha)
 
     def log_likelihood_ratio(self, pentanomial: Sequence[int]) -> float:
-        """From the numbers of pairs in which the first bot scored 0, 1/2, 1, 3/2 and 2."""
+        """Computes the ratio from the numbers of pairs in which the first bot scored 0, 1/2, 1, 3/2
+        and 2.
+        """
         if not any(pentanomial):
             return 0.0
         counts = [count or _STANDS_FOR_ZERO for count in pentanomial]
@@ -60,7 +65,10 @@ class Hypotheses:
 
 @dataclass
 class SequentialTest:
-    """Give it the pairs in the order in which they were scheduled: quick ones are not typical."""
+    """A test in progress.
+
+    Give it the pairs in the order in which they were scheduled: quick ones are not typical.
+    """
 
     hypotheses: Hypotheses
     pentanomial: list[int] = field(default_factory=lambda: [0] * len(_SCORES))
@@ -92,7 +100,10 @@ def _with_mean(seen: Sequence[float], elo: float) -> list[float]:
 
 
 def _with_normalized_mean(seen: Sequence[float], elo: float) -> list[float]:
-    """The constraint depends on the answer's own spread, so it is linearised until that settles."""
+    """Finds the likeliest distribution with this normalized Elo.
+
+    The constraint depends on the answer's own spread, so it is linearised until that settles.
+    """
     lead_in_deviations = math.sqrt(2) * elo * math.log(10) / 800
     fitted = [1 / len(_SCORES)] * len(_SCORES)
     for _ in range(100):

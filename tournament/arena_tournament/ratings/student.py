@@ -24,7 +24,7 @@ def t_below(t: float, degrees: int) -> float:
 
 @cache
 def t_95(degrees: int) -> float:
-    """Half the width of the central 95%."""
+    """Returns half the width of the central 95% of Student's distribution."""
     low, high = 1.9, 13.0
     while high - low > 1e-9:
         middle = (low + high) / 2

@@ -1,1 +1,1 @@
-"""Bots that dial in: the port, its TLS, their tokens and their tables in a league."""
+"""Bots that dial in: the port, its TLS and their tokens."""

@@ -33,7 +33,7 @@ class Identity(NamedTuple):
 
 
 def identity_of(endpoint: Endpoint, folder: Path) -> Identity | None:
-    """None without TLS. A self-signed certificate is kept in `folder`."""
+    """Finds the key and certificate, or None without TLS. A self-signed one is kept in `folder`."""
     host = endpoint.public_host
     if endpoint.tls_files:
         identity, certificate = _read(*endpoint.tls_files)

@@ -23,7 +23,7 @@ class Address(NamedTuple):
 
     @property
     def loopback(self) -> bool:
-        """A name does not count, since it could lead anywhere."""
+        """Whether the host is a loopback address. A name does not count: it could lead anywhere."""
         return is_ip(self.host) and ip_address(self.host).is_loopback
 
 
@@ -45,7 +45,10 @@ class Endpoint:
         return Address(self.public_host, (self.public and self.public.port) or bound_port)
 
     def check_free(self) -> None:
-        """gRPC does not say why it cannot listen, and would say so only after the slow starts."""
+        """Raises if the port cannot be had.
+
+        gRPC does not say why it cannot listen, and would say so only after the slow starts.
+        """
         family = socket.AF_INET6 if ":" in self.listen.host else socket.AF_INET
         try:
             with socket.socket(family) as probe:
@@ -69,7 +72,7 @@ def read_endpoint(
     insecure: bool = False,
     tokens: bool = True,
 ) -> Endpoint:
-    """From the flags of these names. Refuses to leave a port beyond loopback unprotected."""
+    """Reads the flags of these names. It refuses to leave a port beyond loopback unprotected."""
     address = _address(listen, "--listen", needs_port=True)
     if address.host == "localhost":
         address = address._replace(host="127.0.0.1")

@@ -16,7 +16,10 @@ STANDARD_OUTPUT = Path("-")
 
 
 class Invitations:
-    """`renewed` bots get a new token. New tokens go to `out`, or else to a terminal."""
+    """The remote bots' tokens.
+
+    `renewed` bots get a new token. New tokens go to `out`, or else to a terminal.
+    """
 
     def __init__(
         self, folder: Path, bots: Sequence[str], renewed: Sequence[str], out: Path | None
@@ -58,7 +61,7 @@ class Invitations:
             notify(f"Give each remote bot's author its line of {self._out}, then delete the file.")
 
     def _append(self, text: str) -> None:
-        """A file that is there may hold tokens that are still to be handed out."""
+        """Adds to the file of tokens, which may hold some that are still to be handed out."""
         assert self._out
         try:
             with open(self._out, "a", encoding="utf-8", opener=owner_only) as file:

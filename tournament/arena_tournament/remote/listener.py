@@ -37,7 +37,10 @@ class Patience(NamedTuple):
 
     @classmethod
     def under(cls, clocks: Iterable[Clocks]) -> Self:
-        """A bot with one thread answers no ping while it thinks, nor does one in a debugger."""
+        """Makes the patience that bots with these clocks need.
+
+        A bot with one thread answers no ping while it thinks, nor does one in a debugger.
+        """
         longest = max(
             _PAUSE_IN_A_DEBUGGER if move_time is None else move_time + time_bank
             for move_time, time_bank in clocks
@@ -46,12 +49,12 @@ class Patience(NamedTuple):
 
     @property
     def longest_silence(self) -> float:
-        """By when a connection that has gone silent is certain to have been dropped."""
+        """The seconds after which a silent connection is certain to have been dropped."""
         return 2 * (self.between_pings + self.ping)
 
 
 class Listener:
-    """A self-signed certificate is kept in `tls_folder`."""
+    """A game server's port. A self-signed certificate is kept in `tls_folder`."""
 
     def __init__(self, endpoint: Endpoint, tls_folder: Path, patience: Patience) -> None:
         # Or every stranger's failed handshake would print a line. gRPC reads it at its first use.
@@ -75,7 +78,10 @@ class Listener:
     async def open(
         self, admit: Admit, extend: Callable[[grpc.aio.Server], Awaitable[None]] | None = None
     ) -> AsyncIterator[None]:
-        """Streams that are open at the end get UNAVAILABLE, which tells a bot to dial again."""
+        """Listens on the port.
+
+        Streams that are open at the end get UNAVAILABLE, which tells a bot to dial again.
+        """
         server = ArenaService(admit, self.patience.hello).make_server(*self._options().items())
         if extend:
             await extend(server)

@@ -24,7 +24,10 @@ def chosen_matches(results: Results, bot: str | None, outdated: bool) -> Iterato
 
 
 def match_as_json(match: StoredMatch) -> dict[str, Any]:
-    """Holds nothing measured, so that seeded runs export the same bytes."""
+    """Gives a match as the export has it.
+
+    It holds nothing measured, so that seeded runs export the same bytes.
+    """
     record = match.record
     faults = {
         fault.seat: {"kind": fault.kind, "move": fault.move, "message": fault.message}

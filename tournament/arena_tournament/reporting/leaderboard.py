@@ -45,7 +45,7 @@ class Standing:
 
 @dataclass(frozen=True, eq=False)
 class CrossTable:
-    """Rows and columns are in the order of the board's ratings."""
+    """Each bot's points against each other, in the order of the board's ratings."""
 
     #: How often the row's bot finished ahead of the column's, a tie counting half.
     points: Floats
@@ -90,7 +90,7 @@ class RatedBoard:
 
     @property
     def seat_win_shares(self) -> tuple[float, ...]:
-        """Of all matches, so that what is missing to 1 is the share of tied first places."""
+        """Each seat's share of all matches. What is missing to 1 is the tied first places."""
         return tuple(wins / self.matches for wins in self.seat_wins) if self.matches else ()
 
 
@@ -119,7 +119,7 @@ def rate_board(
     prior: float = DEFAULT_PRIOR,
     anchor: tuple[str, float] | None = None,
 ) -> RatedBoard:
-    """All that finishing places alone can tell."""
+    """Rates a board, with all that finishing places alone can tell."""
     ratings = rate_matches(bots, groups, prior, anchor)
     matches = sum((_by_bot(len(bots), g.bot) for g in groups), np.zeros(len(bots)))
     wins = sum((_by_bot(len(bots), g.bot, g.sole_winners()) for g in groups), np.zeros(len(bots)))

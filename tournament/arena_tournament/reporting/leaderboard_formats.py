@@ -19,7 +19,10 @@ _CSV_COLUMNS = (
 def print_leaderboard(
     leaderboard: Leaderboard, format: str = "table", cross_table: bool | None = None
 ) -> None:
-    """`cross_table` is for "table" and "markdown". None shows it for a small field only."""
+    """Prints the leaderboard in one of its formats.
+
+    `cross_table` is for "table" and "markdown". None shows it for a small field only.
+    """
     if format == "json":
         print(json.dumps(as_json(leaderboard), allow_nan=False))
     elif format == "csv":

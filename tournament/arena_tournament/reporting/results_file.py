@@ -55,7 +55,10 @@ class FileBoard:
 
     @property
     def game(self) -> str | None:
-        """Other tools number their matches in a column of that name, so it must not vary."""
+        """The game that all the rows name, if they agree.
+
+        Other tools number their matches in a column of that name, so it must not vary.
+        """
         return (next(iter(self._games)) or None) if len(self._games) == 1 else None
 
     def groups(self) -> list[Matches]:
@@ -73,7 +76,7 @@ class FileBoard:
         ]
 
     def add(self, line: int, cells: list[str]) -> None:
-        """Raises ValueError with what is wrong in the row."""
+        """Takes in a row, or raises ValueError with what is wrong in it."""
         match_id, player, rank, deal, _, game, fault = cells
         name = _name(player)
         if not (match_id and name and rank):

@@ -24,7 +24,10 @@ _OTHER_FORMATS = {
 
 
 class Sheet:
-    """`headings` gives the headings that each column may have, the preferred one first."""
+    """A CSV file with a header.
+
+    `headings` gives the headings that each column may have, the preferred one first.
+    """
 
     def __init__(
         self,

@@ -1,1 +1,1 @@
-"""Which bots meet, and in what order."""
+"""Which bots meet, and when: the scheduler interface and the schedulers that need no store."""

@@ -125,8 +125,11 @@ def _deals_in(seconds: float, seconds_a_deal: float) -> int:
 
 
 def _playing_order(names: Sequence[str], players: int) -> Callable[[Table], tuple[int, ...]]:
-    """Groups of bots that can all stay warm come together. Within them, tables of the same spacing
-    come together, which takes the bots in turn and keeps even part of a pass balanced."""
+    """Returns the key that sorts tables into their order of play.
+
+    Groups of bots that can all stay warm come together. Within them, tables of the same spacing
+    come together, which takes the bots in turn and keeps even part of a pass balanced.
+    """
     place_of = {name: place for place, name in enumerate(names)}
     group_size = max(1, _WARM_PROCESSES // players**2)
 

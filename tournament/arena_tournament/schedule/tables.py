@@ -15,7 +15,7 @@ def count_tables(board: Board) -> int:
 
 
 def choose_tables(board: Board, kept: Sequence[Table] = ()) -> list[Table]:
-    """Each table's names are sorted.
+    """Chooses a board's tables, each with its names sorted.
 
     `kept` are the tables of the run before. Those that are still possible stay, and a new bot gets
     tables beyond `board.tables`. So pass none after `tables` was lowered.

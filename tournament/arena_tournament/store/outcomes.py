@@ -72,7 +72,9 @@ def join_blocks(
     table_bots: Sequence[int],
     counts: Sequence[int],
 ) -> Outcomes:
-    """From blocks laid end to end, with each one's bots (by slot) and its number of matches."""
+    """Makes columns of blocks laid end to end, given each one's bots (by slot) and its number of
+    matches.
+    """
     id_pairs = np.frombuffer(ids, ">u8").astype(np.uint64).reshape(-1, 2)
     rows = np.frombuffer(seats, _SEAT).reshape(-1, players)
     by_slot = np.repeat(np.array(table_bots, np.int32).reshape(-1, players), counts, axis=0)

@@ -40,6 +40,7 @@ class BoardProgress(NamedTuple):
 
 
 class StoredVersion(NamedTuple):
+    #: This field has its released name.
     entrant: BotVersion
     #: When it first entered the league, in ISO 8601.
     entered: str
@@ -78,7 +79,7 @@ class Results:
 
     @property
     def revision(self) -> tuple[int, str]:
-        """Cheap, and different whenever the matches or the plan are."""
+        """A value that is cheap to read, and differs whenever the matches or the plan do."""
         ((last_block,),) = self._rows("SELECT coalesce(max(id), 0) FROM blocks")
         return last_block, self.plan.to_json()
 

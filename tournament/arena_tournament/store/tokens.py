@@ -11,7 +11,7 @@ _FILE_NAME = "token-hashes.json"
 
 
 def read_token_hashes(folder: Path) -> dict[str, str]:
-    """By bot."""
+    """Returns each remote bot's hash."""
     file = folder / _FILE_NAME
     try:
         hashes = json.loads(file.read_bytes())
@@ -25,5 +25,5 @@ def read_token_hashes(folder: Path) -> dict[str, str]:
 
 
 def write_token_hashes(folder: Path, hashes: Mapping[str, str]) -> None:
-    """The caller holds the folder's lock."""
+    """Replaces the hashes. The caller holds the folder's lock."""
     write_private(folder / _FILE_NAME, json.dumps(hashes, indent=2).encode())

@@ -19,7 +19,7 @@ def duration_text(seconds: float) -> str:
 
 
 def percent_text(share: float) -> str:
-    """Never rounds to 0% or 100% what is not."""
+    """Writes a share in percent, and never rounds to 0% or 100% what is not."""
     return "<1%" if 0 < share <= 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 

@@ -13,5 +13,5 @@ def printable(text: str) -> str:
 
 
 def notify(text: str) -> None:
-    """Notices go to standard error, so that standard output holds only results."""
+    """Prints a notice on standard error, so that standard output holds only results."""
     print(printable(text), file=sys.stderr, flush=True)

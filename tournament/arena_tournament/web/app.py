@@ -37,7 +37,10 @@ _STATUS_AND_HEADING = {
 def make_app(
     folder: Path, *, logs: bool, human_matches: HumanMatches | None, hosts: Collection[str] = ()
 ) -> Starlette:
-    """Without a human_matches there is no play. `hosts` are as `Guard` takes them."""
+    """Makes the application.
+
+    Without `human_matches` there is no play. `hosts` are as `Guard` takes them.
+    """
     reviews, pages = ReviewCache(folder), Pages(ServerLinks(), logs, play=human_matches is not None)
     routes: list[BaseRoute] = [*ResultRoutes(reviews, pages).routes]
     routes.append(Mount("/static", StaticFiles(directory=STATIC_FILES)))

@@ -46,7 +46,10 @@ class InSeat:
 
 @dataclass(frozen=True)
 class MoveTimes:
-    """In seconds. A match is stored with its total, so all but `mean` are of matches' means."""
+    """A bot's times for a move, in seconds.
+
+    A match is stored with its total, so all but `mean` are of matches' means.
+    """
 
     mean: float
     median: float

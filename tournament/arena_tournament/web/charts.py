@@ -19,7 +19,7 @@ class Axis(NamedTuple):
     ticks: range
 
     def at(self, elo: float) -> str:
-        """As a share of the chart's width."""
+        """Places a rating on the axis, as a share of the chart's width."""
         share = (elo - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
         return f"{100 * min(1, max(0, share)):.2f}%"
 

@@ -21,7 +21,10 @@ _HEADERS = {
 
 
 class Guard:
-    """`hosts` are the names, besides localhost, under which the server may be asked."""
+    """Middleware that refuses other sites' requests.
+
+    `hosts` are the names, besides localhost, under which the server may be asked.
+    """
 
     def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:
         self._app = app
@@ -53,7 +56,10 @@ class Guard:
 
 
 def _comes_from_another_site(headers: Headers) -> bool:
-    """A browser sends at least one of these two headers. A script that sends neither is let in."""
+    """Says whether another site's page sent the request.
+
+    A browser sends at least one of these two headers. A script that sends neither is let in.
+    """
     if site := headers.get("sec-fetch-site"):
         return site != "same-origin"
     return "origin" in headers and headers["origin"].partition("://")[2] != headers["host"]

@@ -10,7 +10,7 @@ from arena_tournament.store.logs import file_stem
 
 
 class Links(ABC):
-    """None stands for a page that is not there."""
+    """The pages' addresses. None stands for a page that is not there."""
 
     served: ClassVar[bool]
 
@@ -28,14 +28,17 @@ class Links(ABC):
 
     @abstractmethod
     def meetings(self, board: str, bot: str) -> Callable[[str], str]:
-        """From an opponent to where its matches with the bot are. Quick, for the cross table."""
+        """Returns a function from an opponent to its matches with the bot.
+
+        It is quick, for the cross table.
+        """
 
     @abstractmethod
     def match(self, match_id: str, move: int | None = None) -> str | None: ...
 
 
 class ServerLinks(Links):
-    """Names travel in the query, where a slash or a dot means nothing."""
+    """The server's addresses. Names travel in the query, where a slash or a dot means nothing."""
 
     served = True
 
@@ -60,7 +63,10 @@ class ServerLinks(Links):
 
 
 class ReportLinks(Links):
-    """Relative, so that a report opens from any place. `root` leads from a page to the top."""
+    """A report's addresses, which are relative so that it opens from any place.
+
+    `root` leads from a page to the top.
+    """
 
     served = False
 
@@ -104,5 +110,8 @@ def _quoted(value: str | int) -> str:
 
 @lru_cache(4096)
 def _ascii_stem(name: str) -> str:
-    """Hosts and file systems disagree about other letters. The stem's hash keeps names apart."""
+    """Makes a file name of ASCII letters.
+
+    Hosts and file systems disagree about other letters. The stem's hash keeps names apart.
+    """
     return file_stem(name).encode("ascii", "ignore").decode()

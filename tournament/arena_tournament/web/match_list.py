@@ -19,7 +19,10 @@ Rows = NDArray[np.intp]
 
 @dataclass(frozen=True)
 class Filter:
-    """`result` is the bot's. `fault` is the bot's, or without a bot anyone's."""
+    """The matches that are asked for.
+
+    `result` is the bot's. `fault` is the bot's, or without a bot anyone's.
+    """
 
     bot: str | None = None
     opponent: str | None = None
@@ -59,7 +62,7 @@ class MatchPage:
 
 
 def find_rows(board: BoardReview, wanted: Filter) -> Rows:
-    """Places in the board's outcomes, the latest first."""
+    """Finds the wanted matches' places in the board's outcomes, the latest first."""
     outcomes = board.outcomes
     bot, opponent = (
         None if name is None else board.number_of(name) for name in (wanted.bot, wanted.opponent)
@@ -84,7 +87,7 @@ def find_rows(board: BoardReview, wanted: Filter) -> Rows:
 
 
 def find_page(board: BoardReview, wanted: Filter, page: int = 1) -> MatchPage:
-    """A page beyond the last is the last."""
+    """Lists one page of the wanted matches. A page beyond the last is the last."""
     rows = find_rows(board, wanted)
     pages = max(1, -(-len(rows) // PAGE_SIZE))
     page = min(page, pages)

@@ -40,7 +40,10 @@ class Pages:
         return page.render(shared | values, review=review)
 
     def notice(self, heading: str, message: str, revision: str | None = None) -> str:
-        """With a revision, the page gives way to the right one when the folder changes."""
+        """Renders a page with one message.
+
+        With a revision, the page gives way to the right one when the folder changes.
+        """
         return self.render("notice", None, heading=heading, message=message, revision=revision)
 
     def leaderboard(self, review: Review, board: str | None = None) -> str:
@@ -86,7 +89,7 @@ def _other_rotations(board: BoardReview, match: StoredMatch) -> Iterable[int]:
 
 
 def _tamed(value: object) -> object:
-    """Marks that reverse the direction of text would garble what follows a name."""
+    """Escapes the marks that reverse the direction of text, which would garble what follows."""
     return printable(value) if type(value) is str and not value.isprintable() else value
 
 

@@ -18,7 +18,7 @@ _SERVER_ONLY = ("live.js", "play.js")
 
 
 def write_report(folder: Path, out: Path, replays: int, logs: bool) -> Review:
-    """With at most `replays` matches of each board."""
+    """Writes a report, with at most `replays` matches of each board."""
     check_replaceable(out)
     review = read_review(folder)
     # A run may go on, but the report will not follow it.
@@ -28,7 +28,7 @@ def write_report(folder: Path, out: Path, replays: int, logs: bool) -> Review:
 
 
 def choose_replays(board: BoardReview, most: int) -> list[int]:
-    """Places in the outcomes, by whole deals. The bots take turns, best first.
+    """Chooses places in the outcomes, by whole deals. The bots take turns, best first.
 
     Each asks for its latest fault, loss and win, then for the ones before those, and so on.
     """

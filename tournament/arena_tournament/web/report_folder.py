@@ -24,7 +24,7 @@ def check_replaceable(out: Path) -> set[str]:
 
 
 def replace_report(out: Path, files: Iterable[tuple[str, str]]) -> None:
-    """The earlier report stays until all of the new one is made."""
+    """Writes the files. The earlier report stays until all of the new one is made."""
     earlier = check_replaceable(out)
     with tempfile.TemporaryDirectory() as scratch:
         draft, names = Path(scratch), set()
@@ -46,7 +46,7 @@ def replace_report(out: Path, files: Iterable[tuple[str, str]]) -> None:
 
 
 def _lies_within(out: Path, name: str) -> bool:
-    """Not through "..", nor through a link."""
+    """Says whether the name stays in the folder, without ".." or a link."""
     return (out / name).resolve() == out.resolve() / name and not os.path.isabs(name)
 
 

@@ -35,7 +35,7 @@ class BoardReview:
 
     @cached_property
     def bots(self) -> list[str]:
-        """Those that play, best first, and then those withdrawn."""
+        """The names of the bots that play, best first, and then of those withdrawn."""
         rated = self.rated
         names = [*(row.bot for row in rated.ratings), *rated.unrated]
         return list(dict.fromkeys(names + [gone.bot for gone in rated.withdrawn]))

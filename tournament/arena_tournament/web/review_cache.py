@@ -23,7 +23,7 @@ class ReviewCache:
         self._rested_at = 0.0
 
     def current(self) -> Review:
-        """Up to date, except during a run: then it may be some seconds old. Raises `ArenaError`."""
+        """Returns the review, which during a run may be some seconds old. Raises `ArenaError`."""
         with Results(self._folder) as results:
             running = results.running
             revision = revision_of(results, running)

@@ -20,7 +20,7 @@ from arena_tournament.web.review_cache import ReviewCache
 
 
 class ResultRoutes:
-    """Its handlers block, so Starlette runs each on a thread."""
+    """The routes of results. Their handlers block, so Starlette runs each on a thread."""
 
     def __init__(self, reviews: ReviewCache, pages: Pages) -> None:
         self._reviews, self._pages = reviews, pages

@@ -20,7 +20,10 @@ _LAST_REQUESTS_TIME = 2
 def serve(
     folder: Path, listen: str, allowed_hosts: Sequence[str], logs: bool | None, play: bool | None
 ) -> None:
-    """Until interrupted. Left as None, `logs` and `play` are on only for this machine's own use."""
+    """Serves the folder until it is interrupted.
+
+    Left as None, `logs` and `play` are on only for this machine's own use.
+    """
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder; `tournament run` makes a folder of results")
     host, port = _host_and_port(listen, "--listen")

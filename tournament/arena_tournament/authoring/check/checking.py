@@ -23,7 +23,10 @@ _OPPONENTS_SETTINGS = Settings(move_time=60, start_time=120)
 def check_bot(
     subject: Subject, time_limit: float, report: Report, on_game: Callable[[str], None]
 ) -> bool:
-    """Whether it passed. Each game's whole matches stop after about `time_limit` seconds."""
+    """Checks a bot, and returns whether it passed.
+
+    Each game's whole matches stop after about `time_limit` seconds.
+    """
     try:
         _build(subject.entry, report)
         return asyncio.run(_check_games(subject, time_limit, report, on_game))

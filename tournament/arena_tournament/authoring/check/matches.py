@@ -34,7 +34,10 @@ class MatchesPlayed:
 async def play_matches(
     game: AnyGame, players: Sequence[LaunchedPlayer], batch: int, deadline: float
 ) -> MatchesPlayed:
-    """The first player is the bot. Play stops at its first fault, or answer past `deadline`."""
+    """Plays whole matches with the first player as the bot.
+
+    Play stops at its first fault, or its first answer past `deadline`.
+    """
     played = MatchesPlayed()
     await _play(game, players, range(1), 1, deadline, played)
     if played.finished and not played.failure:

@@ -31,7 +31,7 @@ _SINGLES_DEAL, _FIRST_BATCH_DEAL = 1000, 2000
 
 
 class GameCheck:
-    """Each step reports what it found, or raises `StepFailedError`."""
+    """The steps of one game. Each step reports what it found, or raises `StepFailedError`."""
 
     def __init__(self, bot: LaunchedPlayer, batch: int, report: Report) -> None:
         self._bot, self._batch, self._report = bot, batch, report
@@ -74,7 +74,7 @@ class GameCheck:
         self._report(Step(Verdict.OK, "Hello", f"plays {games}; takes {turns} at a time"))
 
     async def _single_turns(self, game: AnyGame) -> None:
-        """One seat's turns of one match, in order, so that a bot may keep state."""
+        """Asks one seat's turns of one match, in order, so that a bot may keep state."""
         seat = _Seat(game, _SINGLES_DEAL)
         times, time_bank = self._single_seconds, self._bot.clocks.time_bank
         while len(times) < _SINGLE_TURNS and sum(times) < _SECONDS_FOR_TURNS:

@@ -45,7 +45,10 @@ class Comparison:
 
 
 def run_comparison(comparison: Comparison) -> tuple[Duel, Tally]:
-    """Ctrl-C or SIGTERM during play gives the tally so far, marked as interrupted."""
+    """Builds the two bots and plays them.
+
+    Ctrl-C or SIGTERM during play gives the tally so far, marked as interrupted.
+    """
     if comparison.out:
         check_folder(comparison.out)
     with closing(Janitor()) as janitor:

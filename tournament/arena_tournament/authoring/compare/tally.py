@@ -18,7 +18,7 @@ _RANKS = np.array([(3, 3), (3, 2), (3, 1), (2, 1), (1, 1)])
 
 
 class Lead(NamedTuple):
-    """Of the first bot over the second. All None before the first pair."""
+    """The first bot's lead over the second. All None before the first pair."""
 
     elo: float | None
     #: Half the 95% interval.
@@ -75,7 +75,7 @@ class Tally:
 
 
 def lead_of(pentanomial: Sequence[int]) -> Lead:
-    """By the leaderboard's method, with each pair of matches as one deal."""
+    """Rates the lead by the leaderboard's method, with each pair of matches as one deal."""
     if not any(pentanomial):
         return Lead(None, None, None)
     ours = _RANKS.repeat(pentanomial, axis=0).ravel()

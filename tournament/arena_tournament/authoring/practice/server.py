@@ -35,7 +35,7 @@ TLS_FOLDER = Path("results", "practice", "tls")
 def serve_practice(
     practice: Practice, endpoint: Endpoint, token: str | None, show_token: bool
 ) -> None:
-    """Until interrupted."""
+    """Runs the practice server until it is interrupted."""
     endpoint.check_free()
     listener = Listener(endpoint, TLS_FOLDER, Patience.under([practice.clocks]))
     if practice.opponent:
@@ -68,7 +68,10 @@ async def _serve(
 
 @asynccontextmanager
 async def _opponent_in(rooms: list[Room], entry: Entry, practice: Practice) -> AsyncIterator[None]:
-    """Each of its seats has a process for each core at most, started when first needed."""
+    """Puts the server's own bot into each room.
+
+    Each of its seats has a process for each core at most, started when first needed.
+    """
     async with authors_host(practice.settings.sandbox) as host, AsyncExitStack() as loans:
         if entry.program and worth_a_warning(host.unconfined):
             notify(f"warning: {entry.name} runs WITHOUT the sandbox, because {host.unconfined}.")
@@ -87,7 +90,10 @@ async def _opponent_in(rooms: list[Room], entry: Entry, practice: Practice) -> A
 
 
 async def _keep_playable(rooms: list[Room], entry: Entry) -> None:
-    """Only its Hello tells which games a lone .py file plays."""
+    """Drops the rooms that the opponent cannot play in.
+
+    Only its Hello tells which games a lone .py file plays.
+    """
     problems = []
     for room in list(rooms):
         player = room.opponents[0].bots[0].player

@@ -16,7 +16,10 @@ _MOST_ENDED = 32
 
 @dataclass
 class HumanMatches:
-    """Times are in seconds. A match's id is the secret that lets its person in."""
+    """The matches that people are playing.
+
+    Times are in seconds. A match's id is the secret that lets its person in.
+    """
 
     most_tables: int = 8
     idle_time: float = 30 * 60

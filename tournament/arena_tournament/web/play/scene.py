@@ -45,7 +45,7 @@ class Scene:
 
 
 class SceneMaker:
-    """Is given one seat's messages, in order."""
+    """Makes scenes of one seat's messages, which it is given in order."""
 
     def __init__(self, setup: Setup) -> None:
         self._game, self._drawing = setup.game, drawing_of(setup.game)

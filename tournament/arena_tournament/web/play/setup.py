@@ -27,7 +27,7 @@ class Setup(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        """By seat."""
+        """The players' names, by seat."""
         others = self.game.players - 1
         names = [f"{self.opponent} {n + 1}" if others > 1 else self.opponent for n in range(others)]
         names.insert(self.seat, PERSON)
@@ -85,7 +85,7 @@ def _opponents(game: str) -> list[str]:
 
 
 def _sample_picture(game: AnyGame) -> str:
-    """Late in a match of random play, when there is something on the table."""
+    """Draws a position late in a match of random play, when there is something on the table."""
     match, luck, views = Match(game, b"sample"), random.Random(0), []
     while not match.over:
         views.append(match.view(0))
