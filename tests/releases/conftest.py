@@ -3,7 +3,8 @@ from functools import partial
 import pytest
 
 from releases.folders import WRITERS, Written
-from support.release import made_once, release  # noqa: F401
+from support.once import made_once
+from support.release import release  # noqa: F401
 
 
 @pytest.fixture(scope="session")

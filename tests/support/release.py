@@ -3,8 +3,6 @@
 A test module takes the fixture with `from support.release import release  # noqa: F401`.
 """
 
-import fcntl
-import os
 import shutil
 import subprocess
 import sys
@@ -14,7 +12,9 @@ from typing import NamedTuple
 
 import pytest
 
+from support.once import made_once
 from support.reference import CHECKOUT
+from support.toolchains import lacking
 
 #: The commit of each release. A test that takes the fixture runs once for each.
 RELEASES = ("0b40ffd",)
@@ -55,22 +55,6 @@ def release(request, tmp_path_factory):
     return _release_in(folder, commit)
 
 
-def made_once(tmp_path_factory, name, make):
-    """Returns the folder of this name, which the first process to ask fills by `make(folder)`."""
-    base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
-    made = folder.with_name(f"{name}.made")
-    with folder.with_name(f"{name}.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not made.exists():
-            # An attempt that failed may have left a part.
-            shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir()
-            make(folder)
-            made.touch()
-    return folder
-
-
 def _require_commit(commit):
     find = ["git", "-C", CHECKOUT, "cat-file", "-e", f"{commit}^{{commit}}"]
     if not shutil.which("git"):
@@ -79,9 +63,7 @@ def _require_commit(commit):
         reason = f"the checkout's history lacks the release {commit} (try `git fetch --unshallow`)"
     else:
         return
-    if os.environ.get("ARENA_REQUIRE_TOOLCHAINS") == "1":
-        pytest.fail(reason, pytrace=False)
-    pytest.skip(reason)
+    lacking(reason)
 
 
 def _release_in(folder, commit):

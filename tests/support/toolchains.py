@@ -22,22 +22,22 @@ _PROGRAMS = {
 def require_toolchain(language):
     for program in _PROGRAMS[language]:
         if not shutil.which(program):
-            _lacking(f"{language} needs `{program}`, which is not on PATH (see .ci/toolchains)")
+            lacking(f"{language} needs `{program}`, which is not on PATH (see .ci/toolchains)")
     if language == "perl" and subprocess.run(["perl", "-MJSON::PP", "-e1"]).returncode:
-        _lacking("perl needs its module JSON::PP (see .ci/toolchains)")
+        lacking("perl needs its module JSON::PP (see .ci/toolchains)")
 
 
 def require_program(program):
     if not shutil.which(program):
-        _lacking(f"`{program}` is not on PATH")
+        lacking(f"`{program}` is not on PATH")
 
 
 def require_sandbox():
     if problem := sandbox_problem():
-        _lacking(problem)
+        lacking(problem)
 
 
-def _lacking(reason):
+def lacking(reason):
     if os.environ.get("ARENA_REQUIRE_TOOLCHAINS") == "1":
         pytest.fail(reason, pytrace=False)
     pytest.skip(reason)

@@ -3,7 +3,6 @@
 A test module takes the fixture with `from support.wheel import installed  # noqa: F401`.
 """
 
-import fcntl
 import os
 import subprocess
 import sys
@@ -12,6 +11,7 @@ from typing import NamedTuple
 
 import pytest
 
+from support.once import made_once
 from support.reference import CHECKOUT
 
 
@@ -39,14 +39,7 @@ class Installation(NamedTuple):
 @pytest.fixture(scope="session")
 def installed(tmp_path_factory):
     """Made once, for all the modules that import this fixture and all of pytest's processes."""
-    base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "wheel"
-    folder.mkdir(exist_ok=True)
-    with (folder / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (folder / "installed").exists():
-            _install(folder)
-            (folder / "installed").touch()
+    folder = made_once(tmp_path_factory, "wheel", _install)
     return Installation(next(folder.glob("*.whl")), folder / "venv")
 
 
