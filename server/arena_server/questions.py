@@ -99,6 +99,7 @@ class _OneExchange(TimedLoop):
     """A loop that sends all its turns at once, and charges a batch that fails."""
 
     forgives_batches = False
+    worth_inspecting = 0.0
 
     def __init__(self, asked: Sequence[SeatedMatch], patience: float | None) -> None:
         super().__init__(asked, len(asked), lambda seated: None, starts=1)

@@ -15,7 +15,6 @@ from arena_server.seating import SeatedMatch
 
 #: After anyone has been seen to think, so many exchanges begin by pausing the other bots.
 _WATCHFUL_EXCHANGES = 32
-_WORTH_INSPECTING = 0.05
 _TURN_OVERHEAD_BYTES = 40
 _LONGEST_ERROR = 500
 _NO_INDEX = Reason("answered with no action_index", Cause.NO_INDEX)
@@ -39,6 +38,8 @@ class TimedLoop:
 
     #: Whether a batch that is late or lost costs nothing, and is asked again singly.
     forgives_batches = True
+    #: A bot's caps are checked after an answer that took at least so many seconds.
+    worth_inspecting = 0.05
 
     def __init__(
         self, matches: Iterable[SeatedMatch], batch: int, on_end: OnEnd, starts: int
@@ -140,13 +141,13 @@ class TimedLoop:
         )
         if seconds > THINKING:
             self._watchful = _WATCHFUL_EXCHANGES
-            if moves is not None and seconds > _WORTH_INSPECTING:
-                player.inspect()
-                moves = None if connection.offence else moves
+        if moves is not None and seconds >= self.worth_inspecting:
+            player.inspect()
+            moves = None if connection.offence else moves
         player.pace.observe(len(asked), seconds, move_time)
 
         if moves is None:
-            await self._recover(player, connection, asked, seconds, slept_long)
+            await self._recover(player, connection, asked, seconds, limit, slept_long)
             return
         if move_time is not None and seconds > move_time:
             first_seat.draw_on_bank(seconds - move_time)
@@ -182,6 +183,7 @@ class TimedLoop:
         connection: Connection,
         asked: list[SeatedMatch],
         seconds: float,
+        limit: float | None,
         slept_long: bool,
     ) -> None:
         lost = connection.closed.is_set()
@@ -195,7 +197,8 @@ class TimedLoop:
         if not lost:
             move_time, time_bank = player.clocks
             clocks = f"the move time of {move_time:g} s and the time bank of {time_bank:g} s"
-            kind, reason = FaultKind.TIMEOUT, Reason(f"did not answer within {clocks}", Cause.LATE)
+            allowed = clocks if len(asked) == 1 else f"{limit:.3g} s"
+            kind, reason = FaultKind.TIMEOUT, Reason(f"did not answer within {allowed}", Cause.LATE)
         for seated in asked:
             seat = seated.seats[seated.match.seat]
             seat.decisions += 1

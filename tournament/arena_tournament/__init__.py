@@ -72,7 +72,7 @@ def read_leaderboard(folder: str | Path) -> Leaderboard:
     from arena_tournament.reporting.leaderboard import build_leaderboard
     from arena_tournament.store.reader import Results
 
-    with Results(Path(folder)) as results:
+    with Results(Path(folder), untouched=True) as results:
         return build_leaderboard(results)
 
 

@@ -25,3 +25,5 @@ def test_a_bot_is_never_shown_a_whole_prefix(
     assert (shown(False), shown(True)) == (for_bot, for_build)
     monkeypatch.setenv("HOME", str(tmp_path))
     assert shown(False) == shown(True) == {f"{folder}/tool"}
+    monkeypatch.setenv("HOME", str(tmp_path / "lib" / "ci"))
+    assert shown(True) == {f"{folder}/tool"}

@@ -252,6 +252,20 @@ def test_a_match_that_our_own_failure_ends_is_played_again_on_a_new_deal(
     assert len(set(keys)) == 5 and len(stored(tmp_path)) == 4 and not faults(tmp_path)
 
 
+def test_after_a_lasting_failure_of_ours_the_bots_are_told_to_dial_again(tmp_path, monkeypatch):
+    async def failing(host, block, remote):
+        raise OSError("no space left")
+
+    async def main():
+        async with league(tmp_path) as (run, _, bots):
+            *endings, _ = await asyncio.gather(*map(play, bots), run, return_exceptions=True)
+            assert [ending.code() for ending in endings] == [Status.UNAVAILABLE] * 2
+
+    monkeypatch.setattr(Host, "play", failing)
+    asyncio.run(main())
+    assert not stored(tmp_path)
+
+
 def test_a_silent_bot_is_seated_again_when_the_patience_has_run_out(tmp_path, monkeypatch):
     monkeypatch.setattr(Patience, "longest_silence", 0.2)
 

@@ -10,7 +10,7 @@ from arena_tournament.run.trials import find_breakdown
 
 def match_of(letter):
     """Slot 0 has no fault (-), an error (e) or a failed start (s), or its opponent faults (o)."""
-    seats = PlayedSeat(1, 1, 0, 0), PlayedSeat(0, letter in "-e", 0, 0)
+    seats = PlayedSeat(1, 1, 0, 0), PlayedSeat(0, 1, 0, 0)
     seat = int(letter != "o")
     faults = (Fault(seat, FaultKind.ERROR, 0, "could not start my engine"),) * (letter != "-")
     diagnoses = {seat: Diagnosis(Cause.UNKNOWN, letter != "s", {})}
@@ -18,13 +18,18 @@ def match_of(letter):
 
 
 @pytest.mark.parametrize(
-    ("letters", "started"),
+    ("letters", "in_a_trial", "in_a_comparison"),
     [
-        *((letters, None) for letters in ("----", "eee-", "-ess", "ee", "oooo")),
-        *((letters, True) for letters in ("eeee", "esss")),
-        *((letters, False) for letters in ("ssss", "ss", "soso")),
+        *((letters, None, None) for letters in ("----", "eee-", "ee", "oooo")),
+        ("eeee", "started", "started"),
+        ("esss", "started", "unstarted"),
+        ("ssss", "unstarted", "unstarted"),
+        *((letters, None, "unstarted") for letters in ("-ess", "-s-s", "ss", "soso")),
     ],
 )
-def test_a_bot_is_broken_if_it_never_started_or_faulted_in_all_four(letters, started):
-    breakdown = find_breakdown(list(map(match_of, letters)), slot=0)
-    assert (breakdown and breakdown.started) is started
+def test_a_bot_is_broken_by_four_faults_or_in_a_comparison_by_a_failed_start(
+    letters, in_a_trial, in_a_comparison
+):
+    for strict, verdict in ((False, in_a_trial), (True, in_a_comparison)):
+        found = find_breakdown(list(map(match_of, letters)), 0, strict)
+        assert (found and ("started" if found.started else "unstarted")) == verdict

@@ -43,13 +43,14 @@ def test_tables_wait_for_their_bots_and_launched_bots_for_a_core():
     assert shown(all_that_can_start(scheduler)) == ["CD0"]
 
 
-def test_a_match_that_could_not_be_played_waits_only_if_its_bot_had_left():
+def test_a_match_that_could_not_be_played_waits_if_its_bot_had_left_and_else_ends_its_table():
     ready = {"A"}
     scheduler = attendance(["Ax"], ready)
-    scheduler.take_loss(scheduler.next_block(1))
-    last = scheduler.next_block(1)
+    first = scheduler.next_block(1)
     ready.clear()
-    scheduler.take_loss(last)
+    scheduler.take_loss(first)
     assert all_that_can_start(scheduler) == []
     ready.add("A")
-    assert shown(all_that_can_start(scheduler)) == shown([last]) == ["Ax3"]
+    assert all_that_can_start(scheduler) == [first]
+    scheduler.take_loss(first)
+    assert (scheduler.next_block(1), scheduler.matches_left) == (NoBlock.FINISHED, {"A": 2})

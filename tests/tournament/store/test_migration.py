@@ -38,7 +38,7 @@ def ask(folder, query, *parameters):
 
 
 def everything_in(folder):
-    with Results(folder) as results:
+    with Results(folder, untouched=True) as results:
         boards = results.plan.boards
         return (
             results.revision,

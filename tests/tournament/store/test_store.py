@@ -1,5 +1,7 @@
 import random
 import sqlite3
+import subprocess
+import sys
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import combinations
@@ -137,6 +139,21 @@ def test_one_writer_at_a_time_and_readers_beside_it(store):
             StoreWriter(store, "league")
     with Results(store) as results:
         assert not results.running
+
+
+def test_a_killed_runs_folder_can_be_read_untouched_or_beside_a_writer(store):
+    killed = (
+        "import os, pathlib, sys; from arena_tournament.store.writer import StoreWriter\n"
+        "store = StoreWriter(pathlib.Path(sys.argv[1]), ''); store.next_fresh_deal(1); os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", killed, store], check=True)
+    before = {file.name: file.read_bytes() for file in store.iterdir()}
+    assert "results.sqlite-shm" in before
+    with Results(store, untouched=True) as results:
+        assert results.complete
+    assert {file.name: file.read_bytes() for file in store.iterdir()} == before
+    with Results(store) as results, StoreWriter(store, "") as writer:
+        assert (writer.next_fresh_deal(1), results.complete) == (2, True)
 
 
 def test_the_key_is_private_and_lasts(tmp_path):

@@ -43,7 +43,7 @@ def export(
         raise InputError("--out makes one bot's folder, so it needs --bot; to save a file, use >")
     if out is not None and (outdated or format is ExportFormat.CSV):
         raise InputError("--out makes a results folder, which takes no --format or --outdated")
-    with Results(folder) as results:
+    with Results(folder, untouched=True) as results:
         if bot is not None and out is not None:
             from arena_tournament.reporting.extract import extract_bot
 

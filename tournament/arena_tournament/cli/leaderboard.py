@@ -35,6 +35,6 @@ def leaderboard(
     from arena_tournament.reporting.leaderboard_formats import print_leaderboard
     from arena_tournament.store.reader import Results
 
-    with Results(folder) as results:
+    with Results(folder, untouched=True) as results:
         standings = build_leaderboard(results)
     print_leaderboard(standings, format, cross_table)

@@ -33,7 +33,7 @@ def replay(
     """Show a match move by move, or feed one seat's turns to a bot."""
     if league is not None and into is None:
         raise InputError("--league goes with --into")
-    with Results(folder) as results:
+    with Results(folder, untouched=True) as results:
         stored = results.match(match)
     if into is not None:
         from arena_tournament.authoring.replay_into import replay_into

@@ -17,7 +17,7 @@ def verify(
     """Replay every stored match by the rules, and check its result."""
     checked = flawed = 0
     games: dict[int, AnyGame] = {}
-    with Results(folder) as results:
+    with Results(folder, untouched=True) as results:
         for match in results.matches(outdated=True):
             if id(match.conditions) not in games:
                 games[id(match.conditions)] = match.conditions.rules()

@@ -12,14 +12,15 @@ _WHOLE_TOOLCHAIN_MARKS = ("go.env", "conda-meta")
 def installation_of(program: Path, to_build: bool = False) -> list[Path]:
     """Returns the paths of a program's installation. A build is shown more of it than a bot."""
     folder, prefix = program.parent.name, program.parent.parent
-    if folder not in ("bin", "shims") or prefix in (Path.home(), Path("/")):
+    # A build has the network, so it is kept even from prefixes that lie above the home folder.
+    near_home = Path.home().is_relative_to(prefix) if to_build else Path.home() == prefix
+    if near_home or folder not in (("bin", "shims") if to_build else ("bin",)):
         return [program]
-    whole = folder == "shims" or any((prefix / mark).exists() for mark in _WHOLE_TOOLCHAIN_MARKS)
-    if to_build and whole and not Path.home().is_relative_to(prefix):
+    if not to_build:
+        return parts_of(prefix)
+    if folder == "shims" or any((prefix / mark).exists() for mark in _WHOLE_TOOLCHAIN_MARKS):
         return [prefix]
-    if folder == "shims":
-        return [program]
-    return parts_of(prefix, _PARTS_TO_BUILD if to_build else _PARTS_TO_RUN)
+    return parts_of(prefix, _PARTS_TO_BUILD)
 
 
 def parts_of(prefix: Path, patterns: tuple[str, ...] = _PARTS_TO_RUN) -> list[Path]:

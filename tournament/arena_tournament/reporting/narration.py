@@ -1,10 +1,12 @@
 """A stored match told move by move, with only what its viewer may know."""
 
+from collections.abc import Iterator
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 from arena_games.game import AnyGame, IllegalActionError, MalformedActionError, OptionError
 from arena_games.match import replay
-from arena_games.record import Fault
+from arena_games.record import Fault, Record
 from arena_games.registry import UnknownGameError
 from arena_tournament.model.errors import ArenaError, InputError
 from arena_tournament.model.match import StoredMatch
@@ -34,30 +36,39 @@ class Moment(NamedTuple):
     move: NarratedMove | None
 
 
-def narrate(stored: StoredMatch, viewer: int | None) -> list[Moment]:
-    """Returns the match's positions in order. `viewer` is a seat, or None for the referee."""
+def narrate(stored: StoredMatch, viewer: int | None) -> Iterator[Moment]:
+    """Tells the match to a seat, or with None to the referee, as far as its record is sound."""
     if viewer is not None and not 0 <= viewer < len(stored.bots):
         raise InputError(f"match {stored.id} has seats 0 to {len(stored.bots) - 1}, not {viewer}")
-    record, moments = stored.record, []
+    return _moments(stored, viewer)
+
+
+def _moments(stored: StoredMatch, viewer: int | None) -> Iterator[Moment]:
+    record = stored.record
     try:
         game = stored.conditions.rules()
-        # Replayed to the end first, because a game narrates only actions that are possible.
-        states = [match.state for match in replay(game, record)]
-    except (IllegalActionError, MalformedActionError, OptionError, UnknownGameError) as error:
+        states = (match.state for match in replay(game, record))
+        # One position ahead, because a game narrates only the actions that have proved possible.
+        for place, (state, _) in enumerate(pairwise(chain(states, [None]))):
+            fault = next((fault for fault in record.faults if fault.move == place), None)
+            is_open = fault is not None and viewer in (None, fault.seat)
+            move = _move(game, state, record, place, viewer) if place < len(record.moves) else None
+            yield Moment(place, game, state, fault, is_open, move)
+    except (IllegalActionError, MalformedActionError) as error:
+        raise ArenaError(f"match {stored.id} is damaged: {error}") from error
+    except (OptionError, UnknownGameError) as error:
         raise ArenaError(f"match {stored.id} cannot be replayed: {error}") from error
-    for place, state in enumerate(states):
-        fault = next((fault for fault in record.faults if fault.move == place), None)
-        move = None
-        if place < len(record.moves):
-            seat, text = record.moves[place]
-            action = game.parse_action(text)
-            move = NarratedMove(
-                seat,
-                action,
-                text if viewer in (None, seat) else None,
-                game.narrate(state, action, viewer),
-                any(earlier.seat == seat and earlier.move <= place for earlier in record.faults),
-            )
-        is_open = fault is not None and viewer in (None, fault.seat)
-        moments.append(Moment(place, game, state, fault, is_open, move))
-    return moments
+
+
+def _move(
+    game: AnyGame, state: Any, record: Record, place: int, viewer: int | None
+) -> NarratedMove:
+    seat, text = record.moves[place]
+    action = game.parse_action(text)
+    return NarratedMove(
+        seat,
+        action,
+        text if viewer in (None, seat) else None,
+        game.narrate(state, action, viewer),
+        any(fault.seat == seat and fault.move <= place for fault in record.faults),
+    )

@@ -26,7 +26,7 @@ def forecast(league: League, folder: Path, placement: Placement) -> Iterator[str
         lineups = line_up(league, archives, private_paths(league, folder))
         results = None
         with suppress(NoResultsError):
-            results = resources.enter_context(Results(folder))
+            results = resources.enter_context(Results(folder, untouched=True))
         for lineup in lineups:
             if results is not None:
                 lineup.recall(results)

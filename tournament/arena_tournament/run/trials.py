@@ -22,7 +22,7 @@ OPPONENT_PREFIX = "\0"
 
 
 class Breakdown(NamedTuple):
-    """The first fault of a bot that does not work at all."""
+    """The fault that shows that a bot does not work."""
 
     fault: Fault
     started: bool
@@ -43,16 +43,18 @@ def trial_block(lineup: Lineup, bot: Bot) -> Block:
     )
 
 
-def find_breakdown(matches: Sequence[PlayedMatch], slot: int) -> Breakdown | None:
-    """Judges a bot by its first matches: it is broken if it never started, or faulted in all."""
-    faults = [(match, fault) for match in matches if (fault := match.fault_of(slot))]
-    if not faults:
-        return None
-    match, first = faults[0]
-    asked = any(seat.decisions for match in matches for seat in match.seats if seat.slot == slot)
-    if asked and len(faults) < TRIAL_MATCHES:
-        return None
-    return Breakdown(first, match.diagnoses[first.seat].started)
+def find_breakdown(
+    matches: Sequence[PlayedMatch], slot: int, must_always_start: bool = False
+) -> Breakdown | None:
+    """Judges a bot by its first matches: it is broken if it faulted in as many as a trial has."""
+    faults = [
+        Breakdown(fault, match.diagnoses[fault.seat].started)
+        for match in matches
+        if (fault := match.fault_of(slot))
+    ]
+    if must_always_start and (unstarted := [one for one in faults if not one.started]):
+        return unstarted[0]
+    return faults[0] if len(faults) >= TRIAL_MATCHES else None
 
 
 def judge_trial(block: Block, result: BlockResult) -> Withdrawal | None:

@@ -86,18 +86,17 @@ class Attendance(Scheduler):
         return table.take_match()
 
     def take_result(self, block: Block, result: BlockResult) -> None:
-        self._count(self._playing.pop(block.table[0]))
-
-    def take_loss(self, block: Block) -> None:
         table = self._playing.pop(block.table[0])
-        if table.remote <= self._ready():
-            self._count(table)
-        else:
-            # A bot left before its match could be played, which is then to wait for it.
-            table.unplayed.appendleft(block.numbers)
-
-    def _count(self, table: _OpenTable) -> None:
         table.left -= 1
         self.matches_left.subtract(table.remote)
         if not table.left:
             self._open.remove(table)
+
+    def take_loss(self, block: Block) -> None:
+        table = self._playing.pop(block.table[0])
+        if table.remote <= self._ready():
+            # Its other matches would fail alike. They stay in `matches_left`, for the next run.
+            self._open.remove(table)
+        else:
+            # A bot left before its match could be played, which is then to wait for it.
+            table.unplayed.appendleft(block.numbers)

@@ -15,6 +15,7 @@ from arena_tournament.store.lock import is_running
 from arena_tournament.store.schema import APPLICATION_ID, FORMAT, TABLES
 
 _PATIENCE = 30
+_LOG_HEADER_BYTES = 32
 
 
 class NoResultsError(InputError):
@@ -45,21 +46,19 @@ def explained(folder: Path) -> Iterator[None]:
         raise DamagedStoreError(f"{file} is damaged ({error!r}); it was left as it is") from error
 
 
-def open_for_reading(folder: Path) -> sqlite3.Connection:
+def open_for_reading(folder: Path, untouched: bool = False) -> sqlite3.Connection:
     """Opens one consistent state of the store, in the terms of the current format."""
     file = folder / RESULTS_FILE
     if not file.is_file():
         problem = "holds no results" if folder.is_dir() else "is not a folder of results"
         raise NoResultsError(f"{folder} {problem}; `tournament run` makes them")
-    # A killed run leaves its log and the log's index, which an ordinary reader would rewrite.
-    abandoned = all(Path(f"{file}-{part}").exists() for part in ("wal", "shm"))
-    abandoned = abandoned and not is_running(folder)
+    options = "&readonly_shm=1" if untouched and _has_abandoned_log(file) else ""
     with explained(folder):
         try:
-            return _begin_reading(file, "&readonly_shm=1" if abandoned else "")
+            return _begin_reading(file, options)
         except sqlite3.OperationalError as error:
             name = getattr(error, "sqlite_errorname", "")
-            if not name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
+            if not name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PROTOCOL")):
                 raise
         if not os.access(folder, os.W_OK):
             # No index can be made for the log here, so it is kept in memory, which needs no lock.
@@ -69,6 +68,16 @@ def open_for_reading(folder: Path) -> sqlite3.Connection:
             with closing(sqlite3.connect(file, timeout=_PATIENCE)) as connection:
                 connection.execute("PRAGMA user_version")
         return _begin_reading(file, "")
+
+
+def _has_abandoned_log(file: Path) -> bool:
+    """Says whether a killed run left a log and its index, which an ordinary reader rewrites."""
+    try:
+        # Without writing the index, SQLite fails on a log that ends just after its header.
+        readable = os.path.getsize(f"{file}-wal") != _LOG_HEADER_BYTES
+    except OSError:
+        return False
+    return readable and os.path.exists(f"{file}-shm") and not is_running(file.parent)
 
 
 def _begin_reading(file: Path, options: str, setting: str = "") -> sqlite3.Connection:

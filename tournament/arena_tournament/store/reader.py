@@ -49,11 +49,15 @@ class StoredVersion(NamedTuple):
 
 
 class Results:
-    """One consistent state of the store: open it anew to see later matches. For one thread."""
+    """One consistent state of the store: open it anew to see later matches. For one thread.
 
-    def __init__(self, folder: Path) -> None:
+    With `untouched`, not even the index of a killed run's log is rewritten. SQLite shares that
+    index within a process, so this process cannot then write to the store until it is closed.
+    """
+
+    def __init__(self, folder: Path, *, untouched: bool = False) -> None:
         self.folder = folder
-        self._database = open_for_reading(folder)
+        self._database = open_for_reading(folder, untouched)
         try:
             with explained(folder):
                 row = self._database.execute("SELECT json FROM plan").fetchone()

@@ -98,7 +98,7 @@ def profile_of(review: Review, board: BoardReview, bot: str) -> BotProfile:
     ranks, faults = outcomes.rank[rows, seats], outcomes.fault[rows, seats]
     stored = max(1, sum(len(other.outcomes) for other in review.boards))
     shown_faults = min(_LATEST_FAULTS, max(1, round(_MOST_IDS_SCANNED / stored)))
-    with Results(review.folder) as results:
+    with Results(review.folder, untouched=True) as results:
         versions = [ListedVersion(v.entrant.version, *v[1:]) for v in results.versions(bot)]
         latest_faults = [
             LoggedFault(match.id, seat, fault.kind.value, fault.move, fault.message, fault.log)

@@ -40,7 +40,7 @@ class Replay:
 
 def replay_of(stored: StoredMatch, viewer: int | None) -> Replay:
     """Draws and narrates a match for a seat, or with None for the referee."""
-    moments, names = narrate(stored, viewer), [printable(bot.name) for bot in stored.bots]
+    moments, names = list(narrate(stored, viewer)), [printable(bot.name) for bot in stored.bots]
     drawing = drawing_of(moments[0].game)
     lines: dict[str, int] = {}
     events, positions = [], []

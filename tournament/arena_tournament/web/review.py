@@ -82,7 +82,7 @@ class Review:
         return [board for board in self.boards if bot in board.bots]
 
     def match(self, match_id: str) -> StoredMatch:
-        with Results(self.folder) as results:
+        with Results(self.folder, untouched=True) as results:
             try:
                 match = results.match(match_id)
             except InputError as error:
@@ -108,7 +108,7 @@ def revision_of(results: Results, running: bool) -> str:
 
 
 def read_review(folder: Path) -> Review:
-    with Results(folder) as results:
+    with Results(folder, untouched=True) as results:
         leaderboard = build_leaderboard(results)
         boards = tuple(
             BoardReview(plan, rated, results.outcomes(plan))

@@ -24,7 +24,7 @@ class ReviewCache:
 
     def current(self) -> Review:
         """Returns the review, which during a run may be some seconds old. Raises `ArenaError`."""
-        with Results(self._folder) as results:
+        with Results(self._folder, untouched=True) as results:
             running = results.running
             revision = revision_of(results, running)
         with self._lock:

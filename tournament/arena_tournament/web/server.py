@@ -41,7 +41,7 @@ def serve(
             folder, logs=logs, human_matches=HumanMatches() if play else None, hosts=hosts
         )
         try:
-            Results(folder).close()
+            Results(folder, untouched=True).close()
         except ArenaError as error:
             notify(f"warning: {error}")
         if not private:

@@ -118,6 +118,12 @@ BROKEN = {
         "batches",
         "set `max_batch` to 1",
     ),
+    "half a batch": (
+        raw_bot(f"[{FIRST}]"),
+        "move_time: 2s\ntime_bank: 500ms",
+        "batches",
+        "timeout: did not answer within",
+    ),
     "late error": (
         sdk_bot("assert len(seen) < 12, 'tired'", "max_batch=1"),
         PATIENT,

@@ -95,7 +95,7 @@ def _play(comparison: Comparison, duel: Duel, tally: Tally, snapshots: Path) -> 
         unseeded_key = secret_key(out) if out else secrets.token_bytes(16)
         key = table_key(unseeded_key if seed is None else key_of_seed(seed), conditions, versions)
         numbers = range(tally.matches, 2 * tally.most_pairs)
-        table = Block(conditions, specs, key, numbers, duel.settings.batch)
+        whole = Block(conditions, specs, key, numbers, duel.settings.batch)
         progress = stack.enter_context(ComparisonProgress(duel, tally))
 
         def on_counted(block: Block, result: BlockResult) -> None:
@@ -107,16 +107,16 @@ def _play(comparison: Comparison, duel: Duel, tally: Tally, snapshots: Path) -> 
             Placement(comparison.workers).for_entries(entries),
             HostSettings(duel.settings.sandbox, private),
             snapshots,
-            lambda workers: play_until_finished(workers, table, tally, on_counted),
+            lambda workers: play_until_finished(workers, whole, tally, on_counted),
             in_process=comparison.workers is None,
         )
 
 
 async def play_until_finished(
-    workers: Workers, table: Block, tally: Tally, on_counted: OnResult
+    workers: Workers, whole: Block, tally: Tally, on_counted: OnResult
 ) -> None:
     """Plays until the tally is finished. `on_counted` gets the blocks in the order dealt."""
-    scheduler = UntilDecided(table, tally)
+    scheduler = UntilDecided(whole, tally)
 
     def on_result(block: Block, result: BlockResult) -> None:
         while scheduler.counted:

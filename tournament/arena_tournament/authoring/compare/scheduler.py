@@ -15,13 +15,13 @@ _MOST_GROWTH = 4
 
 
 class UntilDecided(Scheduler):
-    """Schedules pairs until the tally is finished. `table` has every number that may be dealt."""
+    """Schedules pairs until the tally is finished. `whole` has every number that may be dealt."""
 
     wants_late_results = False
 
-    def __init__(self, table: Block, tally: Tally) -> None:
-        self._table, self._tally = table, tally
-        self._undealt = table.numbers
+    def __init__(self, whole: Block, tally: Tally) -> None:
+        self._whole, self._tally = whole, tally
+        self._undealt = whole.numbers
         self._pairs_a_block = TRIAL_MATCHES // 2
         self._early: dict[int, tuple[Block, BlockResult]] = {}
         #: The blocks that the tally has counted, in order, for the caller to take.
@@ -37,17 +37,17 @@ class UntilDecided(Scheduler):
         size = 2 * self._pairs_a_block
         numbers, self._undealt = self._undealt[:size], self._undealt[size:]
         # One failed start is enough while a bot has never been seen to work.
-        starts = self._table.starts if self._tally.matches > self._table.numbers.start else 1
-        return replace(self._table, numbers=numbers, starts=starts)
+        starts = self._whole.starts if self._tally.matches > self._whole.numbers.start else 1
+        return replace(self._whole, numbers=numbers, starts=starts)
 
     def take_result(self, block: Block, result: BlockResult) -> None:
         pairs = len(block.numbers) // 2
         fitting = int(pairs * _BLOCK_SECONDS / max(result.seconds, 1e-6))
         self._pairs_a_block = max(1, min(fitting, pairs * _MOST_GROWTH))
-        if block.numbers.start == self._table.numbers.start:
+        if block.numbers.start == self._whole.numbers.start:
             matches = list(unpack(result.packed))
             for slot, name in enumerate(block.table):
-                if breakdown := find_breakdown(matches, slot):
+                if breakdown := find_breakdown(matches, slot, must_always_start=True):
                     self.broken = name, breakdown
                     return
         self._early[block.numbers.start] = block, result

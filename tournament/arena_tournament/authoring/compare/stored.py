@@ -42,7 +42,7 @@ def check_folder(folder: Path) -> None:
     existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not existing.is_dir():
         raise InputError(f"--out needs a folder, but {existing} is a file")
-    with suppress(NoResultsError), Results(folder) as results:
+    with suppress(NoResultsError), Results(folder, untouched=True) as results:
         if results.plan.kind != PlanKind.COMPARISON:
             raise InputError(f"{folder} holds a league's results; give --out another folder")
 
