@@ -17,7 +17,7 @@ from arena_tournament.model.match import PlayedMatch, PlayedSeat
 from arena_tournament.store.packing import pack
 from arena_tournament.store.reader import Results
 from arena_tournament.store.writer import StoreWriter
-from arena_tournament.web.app import make_app
+from arena_tournament.web.app import make_site
 from arena_tournament.web.links import query
 
 LIMIT = 0.3
@@ -27,7 +27,7 @@ _FAULTY_DEALS = 5
 
 def measure(folder: Path) -> bool:
     """Prints each page's slowest time. Returns whether all are within the limit."""
-    app = make_app(folder, logs=True, human_matches=None)
+    app = make_site(folder, logs=True, human_matches=None)
     with TestClient(app, base_url="http://localhost") as client:
         seconds, _ = _fetch(client, "/api/status")
         board = client.get("/api/leaderboard").json()["boards"][0]

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 import uvicorn
 
-from arena_tournament.web.app import make_app
+from arena_tournament.web.app import make_site
 
 PATIENCE_MS = 120_000
 _FLAGS = [
@@ -25,7 +25,7 @@ _FLAGS = [
 @contextmanager
 def serving(folder, *, logs=True, human_matches=None):
     """Yields the address, without a final slash."""
-    app = make_app(folder, logs=logs, human_matches=human_matches)
+    app = make_site(folder, logs=logs, human_matches=human_matches)
     server = uvicorn.Server(uvicorn.Config(app, loop="asyncio", ws="none", log_level="warning"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])

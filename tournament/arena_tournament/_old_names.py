@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -91,6 +91,7 @@ MOVED = {
     "transcript": "reporting.transcript",
     "trial": "run.trials",
     "verify": "reporting.verify",
+    "web.app:make_app": "_old_names:make_app",
     "web.bot_profile:BotVersion": "web.bot_profile:ListedVersion",
     "web.play.parlour": "web.play.human_matches",
     "web.play.parlour:Parlour": "web.play.human_matches:HumanMatches",
@@ -104,6 +105,8 @@ MOVED = {
     "workbench:install": "hosting.host:Host.install",
 }
 
+# These keep the released arguments of functions whose successors take others.
+
 
 def run_league(
     league: Any, folder: Path, crew: Any, time_limit: float | None = None, remote: Any = None
@@ -113,6 +116,10 @@ def run_league(
 
 def forecast(league: Any, folder: Path, crew: Any) -> Any:
     return _load("run.forecast:forecast")(league, folder, crew)
+
+
+def make_app(folder: Path, *, logs: bool, parlour: Any, hosts: Collection[str] = ()) -> Any:
+    return _load("web.app:make_site")(folder, logs=logs, human_matches=parlour, hosts=hosts)
 
 
 async def play_blocks(workers: Any, blocks: Iterable[Any], on_result: Callable[..., None]) -> None:

@@ -15,7 +15,7 @@ from arena_tournament.store.logs import append_log, log_path
 from arena_tournament.store.packing import pack
 from arena_tournament.store.reader import Results
 from arena_tournament.store.writer import StoreWriter
-from arena_tournament.web.app import make_app
+from arena_tournament.web.app import make_site
 from support.command import tournament
 from support.stores import conditions_for, make_store, random_deal
 
@@ -81,7 +81,7 @@ def test_the_other_commands_open_it(extract):
         match = next(results.matches())
     assert OWN in tournament("replay", extract, match.id).stdout
     browser = TestClient(
-        make_app(extract, logs=True, human_matches=None), base_url="http://localhost"
+        make_site(extract, logs=True, human_matches=None), base_url="http://localhost"
     )
     for page in ("/", f"/matches/{match.id}"):
         assert OWN in browser.get(page).raise_for_status().text

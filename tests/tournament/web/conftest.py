@@ -1,7 +1,7 @@
 import pytest
 from starlette.testclient import TestClient
 
-from arena_tournament.web.app import make_app
+from arena_tournament.web.app import make_site
 from support.web_leagues import make_awkward_league
 
 
@@ -13,7 +13,7 @@ def league(tmp_path_factory):
 @pytest.fixture
 def client_for():
     def make(folder, logs=True, human_matches=None, hosts=()):
-        app = make_app(folder, logs=logs, human_matches=human_matches, hosts=hosts)
+        app = make_site(folder, logs=logs, human_matches=human_matches, hosts=hosts)
         return TestClient(app, base_url="http://localhost")
 
     return make

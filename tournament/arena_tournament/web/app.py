@@ -34,7 +34,7 @@ _STATUS_AND_HEADING = {
 }
 
 
-def make_app(
+def make_site(
     folder: Path, *, logs: bool, human_matches: HumanMatches | None, hosts: Collection[str] = ()
 ) -> Starlette:
     """Makes the application.

@@ -11,7 +11,7 @@ from arena_tournament.model.errors import ArenaError, InputError
 from arena_tournament.store.reader import Results
 from arena_tournament.text.address import address_text, split_address
 from arena_tournament.text.terminal import notify
-from arena_tournament.web.app import make_app
+from arena_tournament.web.app import make_site
 from arena_tournament.web.play.human_matches import HumanMatches
 
 _LAST_REQUESTS_TIME = 2
@@ -37,7 +37,7 @@ def serve(
         private = address.is_loopback and not names
         logs, play = (private if choice is None else choice for choice in (logs, play))
         hosts = [host, *names, *([] if address.is_loopback else [socket.gethostname()])]
-        app = make_app(
+        app = make_site(
             folder, logs=logs, human_matches=HumanMatches() if play else None, hosts=hosts
         )
         try:
