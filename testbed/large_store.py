@@ -13,13 +13,12 @@ import numpy as np
 
 from arena_games.match import Match
 from arena_games.registry import game_class
-from arena_tournament.model.block import PackedBlock
-from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.league import Board
-from arena_tournament.model.match import PlayedMatch, PlayedSeat
+from arena_tournament.model.match import PackedBlock, PlayedMatch, PlayedSeat
 from arena_tournament.model.plan import BoardPlan, Plan
 from arena_tournament.model.table import Table
+from arena_tournament.model.version import BotVersion
 from arena_tournament.schedule.tables import choose_tables
 from arena_tournament.store.packing import SEAT, pack
 from arena_tournament.store.writer import StoreWriter

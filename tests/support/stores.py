@@ -5,10 +5,10 @@ import random
 
 from arena_games.match import Match
 from arena_games.registry import game_class
-from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.match import PlayedMatch, PlayedSeat
 from arena_tournament.model.plan import BoardPlan, Plan
+from arena_tournament.model.version import BotVersion
 from arena_tournament.store.packing import pack
 from arena_tournament.store.writer import StoreWriter
 

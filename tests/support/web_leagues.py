@@ -4,8 +4,8 @@ import random
 from contextlib import contextmanager
 
 from arena_games.record import FaultKind
-from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.plan import BoardPlan, Plan, Withdrawal
+from arena_tournament.model.version import BotVersion
 from arena_tournament.store.packing import pack
 from arena_tournament.store.writer import StoreWriter
 from support.stores import conditions_for, make_store, random_deal

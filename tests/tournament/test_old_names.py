@@ -8,7 +8,7 @@ import pytest
 
 from arena_tournament._old_names import MOVED
 from arena_tournament.cluster.placement import Placement
-from arena_tournament.model.bot import BotVersion
+from arena_tournament.model.version import BotVersion
 
 
 def python(source):

@@ -85,7 +85,7 @@ MOVED = {
     "store.database:FILE_NAME": "model.folder:RESULTS_FILE",
     "store.extract": "reporting.extract",
     "store.model": "model.conditions model.plan model.match",
-    "store.model:Entrant": "model.bot:BotVersion",
+    "store.model:Entrant": "model.version:BotVersion",
     "store.reader:Version": "store.reader:StoredVersion",
     "terminal": "text.terminal",
     "transcript": "reporting.transcript",

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from arena_tournament.hosting.deals import table_key
-from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.table import NO_ROUND, Round
+from arena_tournament.model.version import BotVersion
 
 PIGS = Conditions(
     "pigs", "three_little_pigs", 1, 2, {"advanced": True}, 1.0, 5.0, 2**31, True, False, "0123"

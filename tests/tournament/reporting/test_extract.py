@@ -6,10 +6,10 @@ from starlette.testclient import TestClient
 
 from arena_games.record import FaultKind
 from arena_server.causes import Cause, Diagnosis
-from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.plan import BoardPlan, Plan, Withdrawal
 from arena_tournament.model.table import Round, TableInRound
+from arena_tournament.model.version import BotVersion
 from arena_tournament.reporting.extract import extract_bot
 from arena_tournament.store.logs import append_log, log_path
 from arena_tournament.store.packing import pack

@@ -12,8 +12,8 @@ from rich.cells import cell_len
 from testbed.large_store import write_large_store
 
 from arena_games.record import FaultKind
-from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.plan import BoardPlan, Plan, Withdrawal
+from arena_tournament.model.version import BotVersion
 from arena_tournament.ratings.matches import Matches
 from arena_tournament.reporting.leaderboard import Leaderboard, build_leaderboard, rate_board
 from arena_tournament.reporting.leaderboard_formats import as_csv, as_json

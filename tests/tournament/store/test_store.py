@@ -10,10 +10,10 @@ import pytest
 
 from arena_games.record import FaultKind
 from arena_server.causes import Cause, Diagnosis
-from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.model.plan import BoardPlan, Plan
 from arena_tournament.model.table import Round, TableInRound
+from arena_tournament.model.version import BotVersion
 from arena_tournament.store import logs
 from arena_tournament.store.key import secret_key
 from arena_tournament.store.packing import pack, unpack

@@ -8,10 +8,11 @@ from pathlib import Path
 from arena_bots.builtin import builtin_location, load_builtin
 from arena_games.registry import game_class
 from arena_tournament.hosting.deals import key_id
-from arena_tournament.model.bot import Bot, BotVersion, LaunchSpec, clocks_of
+from arena_tournament.model.bot import Bot, LaunchSpec, clocks_of
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import Board, Entry, Grants, Settings
+from arena_tournament.model.version import BotVersion
 
 REMOTE_VERSION = "remote"
 

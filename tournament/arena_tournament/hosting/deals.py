@@ -7,9 +7,9 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from arena_games.chance import KeyedLuck, shuffled
-from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.table import NO_ROUND, Round
+from arena_tournament.model.version import BotVersion
 
 SECRET_KEY_ID = "secret"
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from arena_tournament.model.bot import LaunchSpec
 from arena_tournament.model.conditions import Conditions
+from arena_tournament.model.match import PackedBlock
 from arena_tournament.model.table import NO_ROUND, Round, Table
 
 
@@ -29,18 +30,6 @@ class Block:
     @property
     def table(self) -> Table:
         return tuple(bot.name for bot in self.bots)
-
-
-class PackedBlock(NamedTuple):
-    """A block's matches in the form that the store keeps."""
-
-    matches: int
-    #: For each match, its id and its deal's.
-    ids: bytes
-    #: For each match, a fixed-size row for each seat.
-    seats: bytes
-    #: For each match, its moves, faults, diagnoses and notes, compressed.
-    moves: bytes
 
 
 class BlockResult(NamedTuple):

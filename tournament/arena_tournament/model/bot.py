@@ -1,26 +1,11 @@
-"""A bot on a board: the version that results belong to, and how it is launched."""
+"""A bot on a board, and how it is launched."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from arena_server.clock import Clocks
 from arena_tournament.model.league import Entry, Grants, Settings
-
-
-@dataclass(frozen=True)
-class BotVersion:
-    """One version of a bot, with what the league granted it."""
-
-    #: The name that is shown.
-    name: str = field(compare=False)
-    version: str
-    #: Only the grants that were given.
-    grants: dict[str, Any] = field(default_factory=dict)
-    #: What results and deals know the bot by, whatever it is called. Default: its name.
-    identity: str = ""
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "identity", self.identity or self.name)
+from arena_tournament.model.version import BotVersion
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from arena_games.record import Fault, Record
 from arena_server.causes import Diagnosis
-from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.table import NO_ROUND, Round
+from arena_tournament.model.version import BotVersion
 
 _NONE: Mapping[Any, Any] = {}
 
@@ -35,6 +35,18 @@ class PlayedMatch(NamedTuple):
 
     def fault_of(self, slot: int) -> Fault | None:
         return next((f for f in self.record.faults if self.seats[f.seat].slot == slot), None)
+
+
+class PackedBlock(NamedTuple):
+    """A block's matches in the form that the store keeps."""
+
+    matches: int
+    #: For each match, its id and its deal's.
+    ids: bytes
+    #: For each match, a fixed-size row for each seat.
+    seats: bytes
+    #: For each match, its moves, faults, diagnoses and notes, compressed.
+    moves: bytes
 
 
 class StoredMatch(NamedTuple):

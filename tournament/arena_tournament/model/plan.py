@@ -6,8 +6,8 @@ import json
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 
-from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.conditions import Conditions
+from arena_tournament.model.version import BotVersion
 
 
 class PlanKind(StrEnum):

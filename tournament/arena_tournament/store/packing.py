@@ -8,8 +8,7 @@ from typing import Any
 
 from arena_games.record import Fault, FaultKind, Record
 from arena_server.causes import Cause, Diagnosis
-from arena_tournament.model.block import PackedBlock
-from arena_tournament.model.match import PlayedMatch, PlayedSeat
+from arena_tournament.model.match import PackedBlock, PlayedMatch, PlayedSeat
 
 ID_BYTES = 8
 #: slot, rank, fault (0, or 1 + its place in FAULT_KINDS), score, decisions, seconds, seed

@@ -9,13 +9,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from arena_tournament.model.block import PackedBlock
-from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.errors import InputError
-from arena_tournament.model.match import StoredMatch
+from arena_tournament.model.match import PackedBlock, StoredMatch
 from arena_tournament.model.plan import BoardPlan, Plan
 from arena_tournament.model.table import NO_ROUND, Round, Table, TableInRound
+from arena_tournament.model.version import BotVersion
 from arena_tournament.store.database import NoResultsError, explained, open_for_reading
 from arena_tournament.store.lock import is_running
 from arena_tournament.store.packing import ID_BYTES, SEAT, unpack

@@ -7,12 +7,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self, TypeVar
 
-from arena_tournament.model.block import Block, BlockResult, PackedBlock
-from arena_tournament.model.bot import BotVersion
+from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.errors import InputError
+from arena_tournament.model.match import PackedBlock
 from arena_tournament.model.plan import Plan, PlanKind
 from arena_tournament.model.table import Table, TableInRound
+from arena_tournament.model.version import BotVersion
 from arena_tournament.store.database import explained, open_for_writing
 from arena_tournament.store.lock import lock_for_run
 from arena_tournament.store.schema import ISO_TIME

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from arena_tournament.authoring.compare.tally import Tally
 from arena_tournament.model.block import Block, BlockResult
-from arena_tournament.model.bot import BotVersion
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.plan import BoardPlan, Plan, PlanKind
+from arena_tournament.model.version import BotVersion
 from arena_tournament.store.database import NoResultsError
 from arena_tournament.store.logs import append_log
 from arena_tournament.store.reader import Results
