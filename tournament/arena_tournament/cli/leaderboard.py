@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from arena_tournament import read_leaderboard
+
 
 class Format(StrEnum):
     TABLE = "table"
@@ -31,10 +33,6 @@ def leaderboard(
     cross_table: CrossTableOption = None,
 ) -> None:
     """Show a league's ratings, during its run or after."""
-    from arena_tournament.reporting.leaderboard import build_leaderboard
     from arena_tournament.reporting.leaderboard_formats import print_leaderboard
-    from arena_tournament.store.reader import Results
 
-    with Results(folder, untouched=True) as results:
-        standings = build_leaderboard(results)
-    print_leaderboard(standings, format, cross_table)
+    print_leaderboard(read_leaderboard(folder), format, cross_table)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from arena_tournament import read_leaderboard
 from arena_tournament.cli.listening import Insecure, PublicAddress, Tls, TlsCert, TlsKey
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.folder import default_folder
@@ -93,13 +94,11 @@ def run(
         notify("Interrupted. Run the same command again to continue.")
         raise
 
-    from arena_tournament.reporting.leaderboard import build_leaderboard
     from arena_tournament.reporting.leaderboard_formats import print_leaderboard
-    from arena_tournament.store.reader import Results
 
-    with Results(folder) as results:
-        print_leaderboard(build_leaderboard(results))
-        if not results.complete:
-            notify("The league is incomplete. Run the same command again to continue.")
-            raise typer.Exit(1)
+    leaderboard = read_leaderboard(folder)
+    print_leaderboard(leaderboard)
+    if not leaderboard.complete:
+        notify("The league is incomplete. Run the same command again to continue.")
+        raise typer.Exit(1)
     notify(f"To look at the matches: tournament web {folder}")

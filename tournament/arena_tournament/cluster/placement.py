@@ -46,6 +46,7 @@ def with_workers(
 
     `archives` holds the bots' snapshots.
     """
+    most, address, cores_each = placement
 
     async def here() -> Outcome:
         async with Host(settings) as host:
@@ -57,7 +58,6 @@ def with_workers(
         async with RayWorkers(settings, archives, most, cores_each, not address) as workers:
             return await work(workers)
 
-    most, address, cores_each = placement
     if in_process:
         with ExitStack() as claims:
             for claim in claim_cores(cores_each):

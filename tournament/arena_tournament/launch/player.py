@@ -27,13 +27,6 @@ _ENDED_STREAM = Reason(
     f"ended its stream, or broke it with a message over the cap of {MESSAGE_BYTES >> 20} MB",
     Cause.LOST_STREAM,
 )
-#: What a bot's runtime says when it runs into one of the caps.
-_SIGNS_OF_CAPS = {
-    Cause.MEMORY_CAP: ("MemoryError", "out of memory"),
-    Cause.MESSAGE_CAP: ("message larger than max",),
-    Cause.SCRATCH_CAP: ("No space left",),
-    Cause.PROCESS_CAP: ("Resource temporarily unavailable",),
-}
 
 
 class LaunchedPlayer(Player):
@@ -139,15 +132,31 @@ class LaunchedPlayer(Player):
         self.process.read_output()
         log = str(self.process.tail)
         said = message if self.connection else message + log
-        caps = {
-            Cause.MEMORY_CAP: f"memory is capped at {size_text(self.spec.memory)}",
-            Cause.MESSAGE_CAP: f"messages are capped at {MESSAGE_BYTES >> 20} MB",
-            Cause.SCRATCH_CAP: f"scratch space is capped at {size_text(SCRATCH_BYTES)}",
-            Cause.PROCESS_CAP: f"processes are capped at {MOST_PROCESSES}",
-        }
-        for cause, signs in _SIGNS_OF_CAPS.items():
+        # The signs are what a bot's runtime says when it runs into the cap.
+        for cause, signs, cap in (
+            (
+                Cause.MEMORY_CAP,
+                ("MemoryError", "out of memory"),
+                f"memory is capped at {size_text(self.spec.memory)}",
+            ),
+            (
+                Cause.MESSAGE_CAP,
+                ("message larger than max",),
+                f"messages are capped at {MESSAGE_BYTES >> 20} MB",
+            ),
+            (
+                Cause.SCRATCH_CAP,
+                ("No space left",),
+                f"scratch space is capped at {size_text(SCRATCH_BYTES)}",
+            ),
+            (
+                Cause.PROCESS_CAP,
+                ("Resource temporarily unavailable",),
+                f"processes are capped at {MOST_PROCESSES}",
+            ),
+        ):
             if any(sign in said for sign in signs):
-                return Reason(f"{message} ({caps[cause]})", cause), log
+                return Reason(f"{message} ({cap})", cause), log
         return message, log
 
     @staticmethod
