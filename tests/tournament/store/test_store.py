@@ -1,4 +1,5 @@
 import random
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -16,12 +17,14 @@ from arena_tournament.model.table import Round, TableInRound
 from arena_tournament.model.version import BotVersion
 from arena_tournament.store import logs
 from arena_tournament.store.key import secret_key
+from arena_tournament.store.lock import lock_for_run
 from arena_tournament.store.packing import pack, unpack
 from arena_tournament.store.reader import Results
 from arena_tournament.store.schema import FORMAT
 from arena_tournament.store.writer import StoreWriter
-from support.command import tournament
+from support.command import TOURNAMENT, tournament
 from support.stores import conditions_for, make_store, random_deal
+from support.toolchains import require_sandbox
 
 HANAMIKOJI = conditions_for("hanamikoji")
 
@@ -154,6 +157,19 @@ def test_a_killed_runs_folder_can_be_read_untouched_or_beside_a_writer(store):
     assert {file.name: file.read_bytes() for file in store.iterdir()} == before
     with Results(store) as results, StoreWriter(store, "") as writer:
         assert (writer.next_fresh_deal(1), results.complete) == (2, True)
+
+
+def test_a_log_without_its_index_is_read_on_a_read_only_disk_unless_a_run_is_alive(store, tmp_path):
+    require_sandbox()
+    with StoreWriter(store, "") as writer:
+        writer.next_fresh_deal(1)
+        copy = shutil.copytree(store, tmp_path / "copy", ignore=shutil.ignore_patterns("*-shm"))
+    export = ["bwrap", "--dev-bind", "/", "/", "--ro-bind", copy, copy, TOURNAMENT, "export", copy]
+    assert len(subprocess.check_output(export).splitlines()) == 120
+    with lock_for_run(copy):
+        refused = subprocess.run(export, capture_output=True, text=True)
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert "cannot use" in refused.stderr
 
 
 def test_the_key_is_private_and_lasts(tmp_path):

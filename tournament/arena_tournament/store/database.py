@@ -60,7 +60,7 @@ def open_for_reading(folder: Path, untouched: bool = False) -> sqlite3.Connectio
             name = getattr(error, "sqlite_errorname", "")
             if not name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PROTOCOL")):
                 raise
-        if not os.access(folder, os.W_OK):
+        if not os.access(folder, os.W_OK) and not is_running(folder):
             # No index can be made for the log here, so it is kept in memory, which needs no lock.
             return _begin_reading(file, "&vfs=unix-none", "PRAGMA locking_mode = EXCLUSIVE")
         if name == "SQLITE_READONLY_ROLLBACK":
