@@ -19,8 +19,9 @@ def python(source):
 def test_every_row_of_the_table_leads_somewhere_with_a_warning():
     for old in MOVED:
         sys.modules.pop(f"arena_tournament.{old}", None)
-        with pytest.warns(DeprecationWarning, match="has moved to"):
+        with pytest.warns(DeprecationWarning, match="has moved to") as caught:
             resolve_name(f"arena_tournament.{old}{'' if ':' in old else ':'}")
+        assert not [warning for warning in caught if "_old_names" in str(warning.message)]
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")

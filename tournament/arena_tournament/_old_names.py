@@ -182,6 +182,8 @@ def _old_attribute(old: str, name: str) -> object:
 def _warn(key: str) -> None:
     """Warns the importer. One module's warnings are all alike, so Python shows them once."""
     new = " and ".join(_full(place).replace(":", ".") for place in MOVED[key].split())
+    if MOVED[key].startswith("_old_names:"):
+        new = "a function with other arguments"
     message = f"{_full(key).replace(':', '.')} has moved to {new}; see docs/public-names.md"
     warnings.warn(message, DeprecationWarning, stacklevel=3)
 
