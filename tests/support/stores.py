@@ -54,3 +54,8 @@ def make_store(folder, names, boards, deals=2, fault=lambda name: None, withdraw
                 ]
                 writer.add_blocks([(table_id, 0, True, pack(matches))])
     return folder
+
+
+def bytes_in(folder):
+    """By name, the files of a results folder that hold anything."""
+    return {file.name: file.read_bytes() for file in folder.iterdir() if file.stat().st_size}

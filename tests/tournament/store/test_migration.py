@@ -16,6 +16,7 @@ from arena_tournament.model.plan import PlanKind
 from arena_tournament.store.reader import Results
 from arena_tournament.store.schema import FORMAT
 from arena_tournament.store.writer import StoreWriter
+from support.stores import bytes_in
 from support.toolchains import require_program
 
 SAMPLE = Path(__file__).parent / "formats" / "1.sqlite"
@@ -114,7 +115,9 @@ def test_a_kill_at_each_write_loses_nothing(tmp_path, call):
         assert status in (0, -signal.SIGKILL)
         # Either a reader or a writer may be the first to come to it.
         copy = shutil.copytree(folder, tmp_path / f"copy-{number}")
+        left = bytes_in(folder)
         assert everything_in(folder) == before
+        assert bytes_in(folder) == left
         StoreWriter(copy, "").close()
         assert everything_in(copy) == before
         assert ask(copy, "PRAGMA user_version") == [(FORMAT,)]

@@ -1,8 +1,5 @@
 import random
-import shutil
 import sqlite3
-import subprocess
-import sys
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import combinations
@@ -17,14 +14,12 @@ from arena_tournament.model.table import Round, TableInRound
 from arena_tournament.model.version import BotVersion
 from arena_tournament.store import logs
 from arena_tournament.store.key import secret_key
-from arena_tournament.store.lock import lock_for_run
 from arena_tournament.store.packing import pack, unpack
 from arena_tournament.store.reader import Results
 from arena_tournament.store.schema import FORMAT
 from arena_tournament.store.writer import StoreWriter
-from support.command import TOURNAMENT, tournament
+from support.command import tournament
 from support.stores import conditions_for, make_store, random_deal
-from support.toolchains import require_sandbox
 
 HANAMIKOJI = conditions_for("hanamikoji")
 
@@ -142,34 +137,6 @@ def test_one_writer_at_a_time_and_readers_beside_it(store):
             StoreWriter(store, "league")
     with Results(store) as results:
         assert not results.running
-
-
-def test_a_killed_runs_folder_can_be_read_untouched_or_beside_a_writer(store):
-    killed = (
-        "import os, pathlib, sys; from arena_tournament.store.writer import StoreWriter\n"
-        "store = StoreWriter(pathlib.Path(sys.argv[1]), ''); store.next_fresh_deal(1); os._exit(0)"
-    )
-    subprocess.run([sys.executable, "-c", killed, store], check=True)
-    before = {file.name: file.read_bytes() for file in store.iterdir()}
-    assert "results.sqlite-shm" in before
-    with Results(store, untouched=True) as results:
-        assert results.complete
-    assert {file.name: file.read_bytes() for file in store.iterdir()} == before
-    with Results(store) as results, StoreWriter(store, "") as writer:
-        assert (writer.next_fresh_deal(1), results.complete) == (2, True)
-
-
-def test_a_log_without_its_index_is_read_on_a_read_only_disk_unless_a_run_is_alive(store, tmp_path):
-    require_sandbox()
-    with StoreWriter(store, "") as writer:
-        writer.next_fresh_deal(1)
-        copy = shutil.copytree(store, tmp_path / "copy", ignore=shutil.ignore_patterns("*-shm"))
-    export = ["bwrap", "--dev-bind", "/", "/", "--ro-bind", copy, copy, TOURNAMENT, "export", copy]
-    assert len(subprocess.check_output(export).splitlines()) == 120
-    with lock_for_run(copy):
-        refused = subprocess.run(export, capture_output=True, text=True)
-    assert (refused.returncode, refused.stdout) == (1, "")
-    assert "cannot use" in refused.stderr
 
 
 def test_the_key_is_private_and_lasts(tmp_path):

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from arena_tournament.model.errors import ArenaError, InputError
 from arena_tournament.model.folder import RESULTS_FILE
-from arena_tournament.store import format_1
+from arena_tournament.store import format_1, killed
 from arena_tournament.store.lock import is_running
 from arena_tournament.store.schema import APPLICATION_ID, FORMAT, TABLES
 
 _PATIENCE = 30
-_LOG_HEADER_BYTES = 32
+_NEEDS_REPAIR = ("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PROTOCOL")
 
 
 class NoResultsError(InputError):
@@ -33,7 +33,7 @@ def explained(folder: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        name = getattr(error, "sqlite_errorname", "")
+        name = _name_of(error)
         if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
             raise ArenaError(
                 f"cannot use {file}: {error}. If the disk is full, make room and run the same "
@@ -46,49 +46,61 @@ def explained(folder: Path) -> Iterator[None]:
         raise DamagedStoreError(f"{file} is damaged ({error!r}); it was left as it is") from error
 
 
+def _name_of(error: sqlite3.Error) -> str:
+    # An error that Python's own module raises has none.
+    return getattr(error, "sqlite_errorname", "")
+
+
 def open_for_reading(folder: Path, untouched: bool = False) -> sqlite3.Connection:
     """Opens one consistent state of the store, in the terms of the current format."""
     file = folder / RESULTS_FILE
     if not file.is_file():
         problem = "holds no results" if folder.is_dir() else "is not a folder of results"
         raise NoResultsError(f"{folder} {problem}; `tournament run` makes them")
-    options = "&readonly_shm=1" if untouched and _has_abandoned_log(file) else ""
+    may_write = not untouched and os.access(folder, os.W_OK)
     with explained(folder):
+        if not may_write and not is_running(folder) and (connection := _read_untouched(file)):
+            return connection
         try:
-            return _begin_reading(file, options)
+            return _begin_reading(file)
         except sqlite3.OperationalError as error:
-            name = getattr(error, "sqlite_errorname", "")
-            if not name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PROTOCOL")):
+            if _name_of(error) != "SQLITE_READONLY_ROLLBACK":
                 raise
-        if not os.access(folder, os.W_OK) and not is_running(folder):
-            # No index can be made for the log here, so it is kept in memory, which needs no lock.
-            return _begin_reading(file, "&vfs=unix-none", "PRAGMA locking_mode = EXCLUSIVE")
-        if name == "SQLITE_READONLY_ROLLBACK":
-            # A writer was killed in a change of journal mode, which only a writer can take back.
-            with closing(sqlite3.connect(file, timeout=_PATIENCE)) as connection:
-                connection.execute("PRAGMA user_version")
-        return _begin_reading(file, "")
+        # A writer was killed in a change of journal mode, which only a writer can take back.
+        _execute_as_writer(file, "PRAGMA user_version")
+        return _begin_reading(file)
 
 
-def _has_abandoned_log(file: Path) -> bool:
-    """Says whether a killed run left a log and its index, which an ordinary reader rewrites."""
-    try:
-        # Without writing the index, SQLite fails on a log that ends just after its header.
-        readable = os.path.getsize(f"{file}-wal") != _LOG_HEADER_BYTES
-    except OSError:
-        return False
-    return readable and os.path.exists(f"{file}-shm") and not is_running(file.parent)
+def _read_untouched(file: Path) -> sqlite3.Connection | None:
+    """Reads the file in place if that needs no write, else a copy. None means that a run began."""
+    # On such a log, SQLite would try for ten seconds before it gave up.
+    if not killed.log_ends_after_header(file):
+        try:
+            return _begin_reading(file, "&readonly_shm=1")
+        except sqlite3.OperationalError as error:
+            if not _name_of(error).startswith(_NEEDS_REPAIR):
+                raise
+    with killed.private_copy(file) as copy:
+        if copy is None:
+            return None
+        # This leaves one file that needs no other, so the connection can outlive its folder.
+        _execute_as_writer(copy, "PRAGMA journal_mode = DELETE")
+        return _begin_reading(copy, named=file)
 
 
-def _begin_reading(file: Path, options: str, setting: str = "") -> sqlite3.Connection:
+def _execute_as_writer(file: Path, statement: str) -> None:
+    with closing(sqlite3.connect(file, timeout=_PATIENCE)) as connection:
+        connection.execute(statement)
+
+
+def _begin_reading(file: Path, options: str = "", named: Path | None = None) -> sqlite3.Connection:
     address = f"{file.resolve().as_uri()}?mode=ro{options}"
     connection = sqlite3.connect(address, uri=True, isolation_level=None, timeout=_PATIENCE)
     try:
-        connection.execute(setting)
         connection.execute("PRAGMA temp_store = MEMORY")
         # Before the format is read, or a writer could migrate the file in between.
         connection.execute("BEGIN")
-        if _format_of(connection, file) == 1:
+        if _format_of(connection, named or file) == 1:
             format_1.show_as_current(connection)
     except BaseException:
         connection.close()
