@@ -24,6 +24,7 @@ def code_blocks(page, *languages):
     return [code for language, code in blocks if language in languages]
 
 
+@pytest.mark.slow
 def test_the_tutorial_leads_to_a_bot_that_beats_random(tmp_path):
     """Its league also holds the client that is written from the protocol alone."""
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}

@@ -83,12 +83,14 @@ def test_the_first_seat_loses_an_eighteenth_at_equilibrium(matches):
     assert abs(statistics.mean(scores) + 1 / 18) < 3 * error < 1 / 30
 
 
+@pytest.mark.slow
 def test_search_beats_random(matches):
     seats = [seat for match in matches if match["board"] == "ladder" for seat in match["seats"]]
     assert not any(seat["fault"] for seat in seats)
     assert statistics.mean(seat["score"] for seat in seats if seat["bot"] == "search") > 0.2
 
 
+@pytest.mark.slow
 def test_replay_shows_a_seat_only_its_own_card(env, results, bluff):
     whole = tournament("replay", results, bluff, env=env).stdout
     assert "seat 0 is dealt J and seat 1 is dealt Q" in whole and "folds" in whole
@@ -97,6 +99,7 @@ def test_replay_shows_a_seat_only_its_own_card(env, results, bluff):
     assert not re.search(r"\bJ\b", as_seat)
 
 
+@pytest.mark.slow
 def test_the_web_pages_show_it_as_text(env, results, bluff):
     command = [TOURNAMENT, "web", results, "--listen", "127.0.0.1:0"]
     with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as server:

@@ -56,6 +56,7 @@ def test_the_export_and_the_leaderboard_keep_their_contract(league):
     assert "ready" in (league / "results/league/logs/sound.log").read_text()
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_matches_whatever_the_workers_and_batches(league, tmp_path):
     shutil.copy(league / "sound.py", tmp_path)
     write_league(tmp_path, SOUND, GAMES, seed=5, batch=1, sandbox="none")
@@ -98,6 +99,7 @@ def test_verify_finds_a_result_that_was_changed(league, tmp_path):
     assert "1 of 24 matches are wrong" in report
 
 
+@pytest.mark.slow
 def test_a_dozen_broken_bots_change_nothing_for_the_sound_ones(league, tmp_path):
     shutil.copy(league / "sound.py", tmp_path)
     sometimes = {

@@ -69,6 +69,7 @@ def test_the_work_tree_against_the_last_commit(compare, tmp_path):
     assert len({match.deal for match in matches}) == len(matches) // 2
 
 
+@pytest.mark.slow
 def test_a_seed_gives_one_result_however_the_matches_are_split(compare):
     words = ("builtin:random", "builtin:greedy", *HANAMIKOJI, *NEVER_DECIDES, "--seed", 7)
     words += ("--format", "json", "--max-matches")
