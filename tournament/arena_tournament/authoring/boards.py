@@ -1,7 +1,6 @@
 """Chooses what an author's bots play, from `--game` and `--league`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from arena_tournament.league.bot_file import plays
 from arena_tournament.league.spelling import known_word
 from arena_tournament.league.terms import read_terms
 from arena_tournament.model.errors import InputError
-from arena_tournament.model.league import Board, Entry, Settings
+from arena_tournament.model.league import Board, Entry, Grants, Settings
 
 
 class BoardChoice(NamedTuple):
@@ -19,19 +18,23 @@ class BoardChoice(NamedTuple):
     boards: list[Board]
     #: The board that has the very name that was given, if any. It is the first of `boards`.
     named: Board | None
+    #: What the league gives the bot that was asked about.
+    grants: Grants
 
 
-def choose_boards(entries: Sequence[Entry], game: str | None, league: Path | None) -> BoardChoice:
+def choose_boards(
+    entries: Sequence[Entry], game: str | None, league: Path | None, grants_for: Entry | None = None
+) -> BoardChoice:
     """Finds the boards that fit `game`, which is a game or one of the league's boards.
 
     Without a league, each game has one board, at its smallest table.
     """
     if league is None:
-        settings = Settings()
+        settings, grants = Settings(), Grants()
         boards = [Board(g, g, (), min(game_class(g).player_counts)) for g in game_names()]
     else:
-        terms = read_terms(league)
-        settings, boards = terms.settings, list(terms.boards)
+        terms = read_terms(league, grants_for)
+        settings, boards, grants = terms.settings, list(terms.boards), terms.grants
     word = None if game is None else _known(game, boards, league)
     if word is not None:
         boards = [board for board in boards if word in (board.name, board.game)]
@@ -41,12 +44,8 @@ def choose_boards(entries: Sequence[Entry], game: str | None, league: Path | Non
     playable = [board for board in boards if all(plays(entry, board.game) for entry in entries)]
     if not playable:
         raise InputError(_why_none(entries, boards, league if word is None else None))
-    return BoardChoice(settings, playable, playable[0] if playable[0].name == word else None)
-
-
-def with_grants(entry: Entry, league: Path | None) -> Entry:
-    """Gives a bot what the league grants to the entry that leads to its files."""
-    return entry if league is None else replace(entry, grants=read_terms(league, entry).grants)
+    named = playable[0] if playable[0].name == word else None
+    return BoardChoice(settings, playable, named, grants)
 
 
 def _known(written: str, boards: Sequence[Board], league: Path | None) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena_games.registry import game_class, game_names
-from arena_tournament.authoring.boards import choose_boards, with_grants
+from arena_tournament.authoring.boards import choose_boards
 from arena_tournament.league.bot_file import resolve_bot
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import Board, Entry, Settings
@@ -26,7 +26,7 @@ def find_subject(bot: str, game: str | None, league: Path | None) -> Subject:
             f"say which game to check with --game ({', '.join(game_names())}), "
             "or list the bot's `games` in its bot.yaml"
         )
-    settings, chosen, _ = choose_boards([entry], game, league)
+    settings, chosen, _, grants = choose_boards([entry], game, league, grants_for=entry)
     if league is None:
         by_game = {board.game: board for board in chosen}
         chosen = [
@@ -37,4 +37,4 @@ def find_subject(bot: str, game: str | None, league: Path | None) -> Subject:
     boards: dict[str, list[Board]] = {}
     for board in chosen:
         boards.setdefault(board.game, []).append(board)
-    return Subject(with_grants(entry, league), settings, boards, league)
+    return Subject(replace(entry, grants=grants), settings, boards, league)

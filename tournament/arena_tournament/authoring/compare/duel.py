@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from arena_games.game import OptionError
 from arena_games.registry import game_class
-from arena_tournament.authoring.boards import choose_boards, with_grants
+from arena_tournament.authoring.boards import choose_boards
 from arena_tournament.authoring.compare.git_ref import read_bot_at, split_ref
 from arena_tournament.launch.confinement import for_author
 from arena_tournament.league.bot_file import resolve_bot
+from arena_tournament.league.terms import read_terms
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import Board, Entry, Settings
 from arena_tournament.text.terminal import notify
@@ -32,7 +33,7 @@ def set_up_duel(
     if first.name == second.name:
         first = replace(first, name=f"{first.name} (A)")
         second = replace(second, name=f"{second.name} (B)")
-    settings, boards, named = choose_boards((first, second), game, league)
+    settings, boards, named, _ = choose_boards((first, second), game, league)
     board = named or _only_board(boards)
     try:
         game_class(board.game)(2, board.options)
@@ -52,7 +53,7 @@ def _entry(argument: str, league: Path | None, scratch: Path) -> Entry:
     # An old commit gets what the league grants the bot at that path today, if there still is one.
     with suppress(InputError):
         as_entered = resolve_bot(path)
-    return replace(entry, grants=with_grants(as_entered, league).grants)
+    return replace(entry, grants=read_terms(league, as_entered).grants)
 
 
 def _only_board(boards: Sequence[Board]) -> Board:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena_games.game import OptionError
 from arena_games.registry import game_class
 from arena_server.clock import Clocks
-from arena_tournament.authoring.boards import choose_boards, with_grants
+from arena_tournament.authoring.boards import choose_boards
 from arena_tournament.league.bot_file import resolve_bot
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import Board, Entry, Settings
@@ -33,7 +33,7 @@ def set_up_practice(
 ) -> Practice:
     """Reads the flags of `serve`. `game` may also name one of the league's boards."""
     entry = None if opponent is None else resolve_bot(opponent)
-    settings, boards, _ = choose_boards([entry] if entry else [], game, league)
+    settings, boards, _, grants = choose_boards([entry] if entry else [], game, league, entry)
     if players is not None:
         boards = _seating(boards, players)
     firsts: dict[str, Board] = {}
@@ -41,7 +41,7 @@ def set_up_practice(
         firsts.setdefault(board.game, board)
     times = Clocks(settings.move_time, settings.time_bank) if clocks else Clocks(None)
     return Practice(
-        list(firsts.values()), settings, times, entry and with_grants(entry, league), matches
+        list(firsts.values()), settings, times, entry and replace(entry, grants=grants), matches
     )
 
 
