@@ -5,6 +5,7 @@ import pytest
 
 from arena_bots.local import play_match
 from arena_tournament.authoring.new_bot import LANGUAGES, write_starter
+from arena_tournament.launch.snapshot_files import list_files
 from arena_tournament.league.bot_file import read_bot
 from arena_tournament.model.errors import InputError
 from support.command import tournament
@@ -26,7 +27,8 @@ def test_a_starter_is_whole_and_stands_alone(tmp_path, language, game):
     assert "choose" in strategy_file.read_text()
     entry = read_bot(tmp_path / "ada")
     assert entry.games == (game,)
-    assert entry.program.include
+    # What is built leaves large folders behind, which must stay out of the snapshot.
+    assert bool(entry.program.include) == bool(entry.program.build)
     files = texts(tmp_path / "ada")
     assert {"README.md", ".gitignore"} <= set(files)
     for schema in ("arena_proto/v1/arena.proto", f"arena_proto/{game}/v1/{game}.proto"):
@@ -43,6 +45,17 @@ def test_the_starters_strategy_beats_random(tmp_path, game):
     choose = runpy.run_path(str(write_starter(tmp_path, "python", game)))["choose"]
     ranks = [play_match(game, [choose, "random"], seed=seed).ranks for seed in range(200)]
     assert ranks.count((1, 2)) > 120
+
+
+def test_the_python_starters_snapshot_has_its_subfolders_and_data(tmp_path):
+    write_starter(tmp_path, "python", "hanamikoji")
+    needed, left_out = {"lib/deep/search.py", "weights.npz", "data/openings.json"}, ".venv/a.py"
+    for name in (*needed, left_out):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    members = set(list_files(tmp_path, read_bot(tmp_path).program.include).members)
+    assert members >= {"bot.py", *needed}
+    assert left_out not in members
 
 
 def test_a_folders_name_cannot_break_the_source(tmp_path):

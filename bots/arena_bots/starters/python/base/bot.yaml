@@ -1,3 +1,3 @@
 games: [{{game}}]
 command: python bot.py
-include: ["*.py"]
+# A league gives the bot this whole folder. To give it less: include: ["**/*.py", data]
