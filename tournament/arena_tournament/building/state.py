@@ -51,6 +51,27 @@ def remember_build(program: Program, sources: dict[PurePosixPath, object]) -> No
         stamp = _stamp(program)
         stamp.parent.mkdir(parents=True, exist_ok=True)
         stamp.write_text("" if edited_meanwhile else _fingerprint(program, after))
+        _failure_stamp(program).unlink(missing_ok=True)
+
+
+def remember_failure(program: Program) -> None:
+    """Notes a build that failed, until one succeeds."""
+    with suppress(OSError, RuntimeError):
+        stamp = _failure_stamp(program)
+        stamp.parent.mkdir(parents=True, exist_ok=True)
+        stamp.touch()
+        _stamp(program).unlink(missing_ok=True)
+
+
+def latest_build_failed(program: Program) -> bool:
+    """Says whether our last build of it failed, and nobody has made all its products anew since."""
+    try:
+        failed = _failure_stamp(program).stat().st_mtime_ns
+    except (OSError, RuntimeError):
+        return False
+    listing = list_files(program.folder)
+    made = [listing[path][1] for path in listing if _is_product(program, path)]
+    return bool(program.build) and min(made, default=failed) <= failed
 
 
 def unchanged_since_build(program: Program) -> bool:
@@ -97,6 +118,10 @@ def _sources(program: Program, listing: Listing) -> Iterator[PurePosixPath]:
 
 def _fingerprint(program: Program, listing: Listing) -> str:
     return hashlib.sha256(ascii((program.build, sorted(listing.items()))).encode()).hexdigest()
+
+
+def _failure_stamp(program: Program) -> Path:
+    return _stamp(program).with_suffix(".failed")
 
 
 def _stamp(program: Program) -> Path:

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from arena_bots.builtin import builtin_location, load_builtin
 from arena_games.registry import game_class
@@ -11,7 +12,8 @@ from arena_tournament.hosting.deals import key_id
 from arena_tournament.model.bot import Bot, LaunchSpec, clocks_of
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.errors import InputError
-from arena_tournament.model.league import Board, Entry, Grants, Settings
+from arena_tournament.model.league import Board, Entry, Grants, Sandbox, Settings
+from arena_tournament.model.plan import Plan
 from arena_tournament.model.version import BotVersion
 
 REMOTE_VERSION = "remote"
@@ -52,9 +54,6 @@ def bot_of(entry: Entry, game: str, settings: Settings, archive: Path | None = N
         assert archive is not None
         command, version = entry.program.command, archive.stem
     grants = entry.grants
-    for variable in grants.env:
-        if variable not in os.environ:
-            raise InputError(f"{entry.name} is granted the variable {variable}, which is not set")
     spec = LaunchSpec(
         name=entry.name,
         game=game,
@@ -65,9 +64,48 @@ def bot_of(entry: Entry, game: str, settings: Settings, archive: Path | None = N
         memory=grants.memory or settings.memory,
         protocol=entry.program.protocol if entry.program else "grpc",
         grants=grants,
-        environment=tuple((variable, os.environ[variable]) for variable in grants.env),
+        environment=_environment(entry.name, grants),
+        lend_builtins=settings.lend_builtins or entry.program is None,
     )
     return Bot(BotVersion(entry.name, version, _given(grants)), spec)
+
+
+class StoredBot(NamedTuple):
+    """A bot of a results folder, with what a host needs to launch it as its league did."""
+
+    spec: LaunchSpec
+    #: For `Host.add_snapshot`. None for a built-in bot.
+    archive: Path | None
+    sandbox: Sandbox
+    hidden: tuple[Path, ...]
+
+
+def stored_bot(folder: Path, plan: Plan, board: str, name: str) -> StoredBot:
+    """Makes the version of a bot that counts on a board ready to play, or says why it cannot."""
+    if plan.launching is None:
+        raise InputError(
+            f"these results do not say how to launch {name}; `tournament run` adds that to a "
+            "league's own folder"
+        )
+    spec = plan.launching.specs.get(board, {}).get(name)
+    if spec is None:
+        raise InputError(f"{name} does not play on {board}")
+    if spec.remote:
+        raise InputError(f"{name} is a remote bot, which only its owner can start")
+    archive = folder / "snapshots" / f"{spec.snapshot}.tar" if spec.snapshot else None
+    if archive and not archive.is_file():
+        raise InputError(f"the snapshot of {name} is missing from the results folder")
+    # The folder may have moved since its run.
+    hidden = dict.fromkeys([folder.resolve(), *map(Path, plan.launching.hidden)])
+    spec = replace(spec, environment=_environment(name, spec.grants))
+    return StoredBot(spec, archive, plan.launching.sandbox, tuple(hidden))
+
+
+def _environment(name: str, grants: Grants) -> tuple[tuple[str, str], ...]:
+    for variable in grants.env:
+        if variable not in os.environ:
+            raise InputError(f"{name} is granted the variable {variable}, which is not set")
+    return tuple((variable, os.environ[variable]) for variable in grants.env)
 
 
 def _given(grants: Grants) -> dict[str, object]:

@@ -20,11 +20,12 @@ from arena_tournament.launch.snapshot_files import (
     Member,
     SnapshotError,
     list_files,
+    list_left_out,
 )
 from arena_tournament.model.league import Program
 from arena_tournament.text.terminal import notify
 
-__all__ = ["SnapshotError", "take_snapshot", "unpack_snapshot"]
+__all__ = ["SnapshotError", "left_out_by_include", "take_snapshot", "unpack_snapshot"]
 
 _ATTEMPTS = 3
 _CHUNK = 2**20
@@ -70,6 +71,18 @@ def take_snapshot(program: Program, folder: Path, exclude: Sequence[Path] = ()) 
         f"no snapshot of {source.name}: {changed} keeps changing; stop what is writing to it, or "
         "leave it out with `include` in bot.yaml"
     )
+
+
+def left_out_by_include(program: Program) -> list[str]:
+    """Names what `include` keeps out of the snapshot, relative to the bot's folder.
+
+    A folder that is left out whole stands for its files, and ends in a slash.
+    """
+    source = Path(os.path.realpath(program.folder))
+    try:
+        return list_left_out(source, list_files(source, program.include).members)
+    except (OSError, SnapshotError):
+        return []
 
 
 @contextmanager

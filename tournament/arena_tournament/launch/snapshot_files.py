@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from glob import escape
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from arena_tournament.model.errors import InputError
@@ -62,6 +62,33 @@ def list_files(folder: Path, include: Sequence[str], exclude: Iterable[Path] = (
         targets = (m.target for m in members.values() if m.target and m.target not in members)
         patterns = set() if () in tried else {_split(escape(target)) for target in targets} - tried
     return walk.listing
+
+
+def list_left_out(folder: Path, members: Collection[str]) -> list[str]:
+    """Lists what is not among the members, without entering a folder that has none of them."""
+    entered = {parent for name in members for parent in PurePosixPath(name).parents}
+    left_out = []
+    for parent in entered or {PurePosixPath()}:
+        for child in (folder / parent).iterdir():
+            name = parent / child.name
+            if child.name in _LEFT_OUT or name in entered or str(name) in members:
+                continue
+            if child.is_symlink() or child.is_file():
+                leads_inside = Path(os.path.realpath(child)).is_relative_to(folder)
+                left_out += [str(name)] if leads_inside and child.exists() else []
+            elif child.is_dir() and _holds_own_files(child):
+                left_out.append(f"{name}/")
+    return sorted(left_out)
+
+
+def _holds_own_files(folder: Path) -> bool:
+    for _, folders, files in os.walk(folder):
+        if RESULTS_FILE in files:
+            folders.clear()
+        elif set(files) - _LEFT_OUT:
+            return True
+        folders[:] = set(folders) - _LEFT_OUT
+    return False
 
 
 def _identity(status: os.stat_result) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from arena_tournament.league.paths import existing_path, missing_path, real_path
 from arena_tournament.league.schema import BUILTIN_PREFIX, BotSection, validated
 from arena_tournament.league.spelling import known_builtin, repaired_name
 from arena_tournament.model.errors import InputError
-from arena_tournament.model.league import Entry, Program
+from arena_tournament.model.league import About, Entry, Program
 
 BOT_FILES = ("bot.yaml", "bot.yml")
 MOST_BYTES = 64 * 2**10
@@ -68,7 +68,8 @@ def _read_folder(path: Path, shown: Path) -> Entry:
     bot = validated(Document(file, str(shown / file.name), MOST_BYTES), BotSection)
     program = Program(folder, bot.command, bot.build, tuple(bot.include), bot.protocol)
     name = bot.name or repaired_name(os.path.basename(os.path.abspath(path)))
-    return Entry(name, program=program, games=tuple(dict.fromkeys(bot.games)))
+    about = About(tuple(bot.authors), bot.description, bot.url)
+    return Entry(name, program=program, games=tuple(dict.fromkeys(bot.games)), about=about)
 
 
 def _bot_file_name(folder: Path, shown: Path) -> str:

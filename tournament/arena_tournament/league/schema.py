@@ -117,6 +117,7 @@ class LeagueSection(Section):
     remote_wait: values.DurationOrZero | None = None
     batch: Annotated[int, whole_number(1, MOST_BATCH)] | None = None
     paired: values.Truth | None = None
+    lend_builtins: values.Truth | None = None
     memory: values.Memory | None = None
     sandbox: Annotated[Sandbox, one_of(*get_args(Sandbox))] | None = None
     anchor: Anchor | None = None
@@ -131,6 +132,9 @@ class BotSection(Section):
     build: values.BuildCommand = ()
     include: Several[values.IncludePattern] = []
     protocol: Annotated[Literal["grpc", "stdio"], one_of("grpc", "stdio")] = "grpc"
+    authors: Several[values.Line] = []
+    description: values.Paragraph = ""
+    url: values.WebAddress = ""
 
 
 Root = TypeVar("Root", LeagueSection, BotSection)

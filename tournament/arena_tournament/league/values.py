@@ -21,6 +21,7 @@ from arena_tournament.league.spelling import (
 MOST_SECONDS = 86_400
 LEAST_MEMORY = 32 * 2**20
 MOST_MEMORY = 2**42
+MOST_ADDRESS_LENGTH = 500
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 Item = TypeVar("Item")
@@ -94,6 +95,29 @@ def _filled(text: str) -> str:
     if not text.strip():
         raise ValueError("cannot be empty")
     return text
+
+
+def _prose(most: int) -> PlainValidator:
+    def read(text: str) -> str:
+        words = " ".join(_filled(text).split())
+        if len(words) > most:
+            raise ValueError(f"may have {most:,} characters, not {len(words):,}")
+        # An emoji's joiner is not printable, but does no harm.
+        if not words.replace("\u200d", "").replace("\u200c", "").isprintable():
+            raise ValueError(f"{quoted(text)} holds a character that cannot be shown")
+        return words
+
+    return from_text(read)
+
+
+def _web_address(text: str) -> str:
+    address = text.strip()
+    is_plain = address.isprintable() and len(address) <= MOST_ADDRESS_LENGTH
+    if not (is_plain and re.fullmatch(r"(?i)https?://[^\s/?#\\]\S*", address)):
+        raise ValueError(
+            f"{quoted(text)} is not a web address that starts with https:// or http://"
+        )
+    return address
 
 
 def _variable(text: str) -> str:
@@ -185,6 +209,9 @@ def _without_repeats(items: list[str]) -> list[str]:
 #: A list, of which a single item may be written alone.
 Several = Annotated[list[Item], BeforeValidator(_listed)]
 Text = Annotated[str, from_text(_filled)]
+Line = Annotated[str, _prose(200)]
+Paragraph = Annotated[str, _prose(1000)]
+WebAddress = Annotated[str, from_text(_web_address)]
 Name = Annotated[str, from_text(checked_name)]
 Names = Annotated[Several[Name], AfterValidator(_without_repeats)]
 GameName = Annotated[str, from_text(known_game)]

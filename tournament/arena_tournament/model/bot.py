@@ -1,7 +1,7 @@
 """A bot on a board, and how it is launched."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 from arena_server.clock import Clocks
 from arena_tournament.model.league import Entry, Grants, Settings
@@ -25,10 +25,25 @@ class LaunchSpec:
     grants: Grants = field(default_factory=Grants)
     #: The granted variables with their values, which may be secrets.
     environment: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    #: False: its sandbox lacks the built-in bots but `random`. Always true of a built-in bot.
+    lend_builtins: bool = True
 
     @property
     def remote(self) -> bool:
         return not self.command
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> Self:
+        """Reads a spec back from JSON, without its variables' values."""
+        grants = {k: tuple(v) if isinstance(v, list) else v for k, v in fields["grants"].items()}
+        clocks = fields["clocks"]
+        typed: dict[str, Any] = {
+            "command": tuple(fields["command"]),
+            "clocks": Clocks(**clocks) if isinstance(clocks, dict) else Clocks(*clocks),
+            "grants": Grants(**grants),
+            "environment": (),
+        }
+        return cls(**fields | typed)
 
 
 class Bot(NamedTuple):

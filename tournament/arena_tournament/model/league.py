@@ -40,6 +40,16 @@ class Grants:
 
 
 @dataclass(frozen=True)
+class About:
+    """What a bot.yaml tells readers about its bot. It is a stranger's text."""
+
+    authors: tuple[str, ...] = ()
+    description: str = ""
+    #: An http or https address.
+    url: str = ""
+
+
+@dataclass(frozen=True)
 class Entry:
     """One bot. It has a `builtin`, a `program` or a `defect`, or is `remote`."""
 
@@ -49,13 +59,14 @@ class Entry:
     effort: int | None = None
     program: Program | None = None
     remote: bool = False
-    #: Why an entry that a pattern found cannot be read. It is withdrawn.
+    #: Why it is withdrawn: the league file says so, or a pattern found it and it cannot be read.
     defect: str | None = None
     #: Found by a pattern, so that a flaw in it withdraws it and does not stop the league.
     from_pattern: bool = False
     #: Empty: any game.
     games: tuple[str, ...] = ()
     grants: Grants = Grants()
+    about: About = About()
 
 
 @dataclass(frozen=True)
@@ -90,6 +101,8 @@ class Settings:
     sandbox: Sandbox = "auto"
     #: How long the run waits for a remote bot that is away, once nothing else is left to play.
     remote_wait: float = 300.0
+    #: Whether a sandboxed entry can load the built-in bots that are stronger than `random`.
+    lend_builtins: bool = True
 
 
 @dataclass(frozen=True)

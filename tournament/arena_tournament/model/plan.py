@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
+from typing import Any
 
+from arena_tournament.model.bot import LaunchSpec
 from arena_tournament.model.conditions import Conditions
+from arena_tournament.model.league import About, Sandbox
 from arena_tournament.model.version import BotVersion
 
 
@@ -39,6 +42,12 @@ class BoardPlan:
     #: The league file's `tables` and `gauntlet`.
     tables_asked: int | None = None
     gauntlet: tuple[str, ...] = ()
+    #: Entrants whose latest build failed, so that an earlier one plays.
+    failed_builds: tuple[str, ...] = ()
+    #: Bots that have not finished their trial. One that is an entrant too has changed since.
+    untried: tuple[str, ...] = ()
+    #: By name, for the bots that tell anything.
+    about: dict[str, About] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -48,6 +57,43 @@ class BoardPlan:
     def planned_matches(self) -> int:
         return self.tables * self.deals * self.conditions.players
 
+    @property
+    def why_unplayed(self) -> str | None:
+        """Says why the board is over without a match, if it is."""
+        if self.tables or self.untried:
+            return None
+        if self.gauntlet and not any(bot.name in self.gauntlet for bot in self.entrants):
+            return "every bot of its gauntlet is withdrawn"
+        return f"too few bots are left to fill a table of {self.conditions.players}"
+
+    @property
+    def walkover(self) -> str | None:
+        """Names the bot that won without a match, because all the others are withdrawn."""
+        alone = self.why_unplayed and self.withdrawn and len(self.entrants) == 1
+        return self.entrants[0].name if alone else None
+
+    def is_complete(self, played: int) -> bool:
+        """Says whether nothing is left to play, once so many matches count."""
+        return not self.untried and played == self.planned_matches
+
+
+@dataclass(frozen=True)
+class Launching:
+    """How a run launched its bots. It names the organiser's paths, so no page or export has it."""
+
+    sandbox: Sandbox
+    #: The folders that no sandboxed bot may see.
+    hidden: tuple[str, ...]
+    #: By board and by name. They are kept without their variables' values.
+    specs: dict[str, dict[str, LaunchSpec]]
+
+    def __post_init__(self) -> None:
+        specs = {
+            board: {name: replace(spec, environment=()) for name, spec in by_name.items()}
+            for board, by_name in self.specs.items()
+        }
+        object.__setattr__(self, "specs", specs)
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -56,6 +102,8 @@ class Plan:
     name: str
     boards: tuple[BoardPlan, ...] = ()
     kind: PlanKind = PlanKind.LEAGUE
+    #: None in format 1, in a comparison and in one bot's export.
+    launching: Launching | None = None
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
@@ -63,17 +111,37 @@ class Plan:
     @classmethod
     def from_json(cls, text: str) -> Plan:
         plan = json.loads(text)
-        boards = (
-            BoardPlan(
-                Conditions(**board["conditions"]),
-                tuple(BotVersion(**version) for version in board["entrants"]),
-                board["deals"],
-                board["tables"],
-                tuple(Withdrawal(**withdrawal) for withdrawal in board["withdrawn"]),
-                board["anchor"] and tuple(board["anchor"]),
-                board["tables_asked"],
-                tuple(board["gauntlet"]),
-            )
-            for board in plan["boards"]
+        launching = plan.get("launching")
+        return cls(
+            plan["name"],
+            tuple(map(_board_plan, plan["boards"])),
+            PlanKind(plan["kind"]),
+            launching and _launching(launching),
         )
-        return cls(plan["name"], tuple(boards), PlanKind(plan["kind"]))
+
+
+def _board_plan(board: dict[str, Any]) -> BoardPlan:
+    return BoardPlan(
+        Conditions(**board["conditions"]),
+        tuple(BotVersion(**version) for version in board["entrants"]),
+        board["deals"],
+        board["tables"],
+        tuple(Withdrawal(**withdrawal) for withdrawal in board["withdrawn"]),
+        board["anchor"] and tuple(board["anchor"]),
+        board["tables_asked"],
+        tuple(board["gauntlet"]),
+        tuple(board.get("failed_builds", ())),
+        tuple(board.get("untried", ())),
+        {
+            name: About(tuple(about["authors"]), about["description"], about["url"])
+            for name, about in board.get("about", {}).items()
+        },
+    )
+
+
+def _launching(launching: dict[str, Any]) -> Launching:
+    specs = {
+        board: {name: LaunchSpec.from_fields(spec) for name, spec in by_name.items()}
+        for board, by_name in launching["specs"].items()
+    }
+    return Launching(launching["sandbox"], tuple(launching["hidden"]), specs)

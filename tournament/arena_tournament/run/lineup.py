@@ -1,10 +1,11 @@
 """Who plays on each board of a league, and what is left for them to play."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arena_tournament.building.commands import stale_build
+from arena_tournament.building.state import latest_build_failed
 from arena_tournament.hosting.bots import bot_of, conditions_of
 from arena_tournament.hosting.deals import table_key
 from arena_tournament.launch.snapshot import SnapshotError, take_snapshot
@@ -12,9 +13,10 @@ from arena_tournament.model.block import Block
 from arena_tournament.model.bot import Bot
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.errors import InputError
-from arena_tournament.model.league import Board, League
-from arena_tournament.model.plan import BoardPlan, Withdrawal
+from arena_tournament.model.league import About, Board, League
+from arena_tournament.model.plan import BoardPlan, Launching, Plan, Withdrawal
 from arena_tournament.model.table import NO_ROUND, Round, Table, TableInRound
+from arena_tournament.run.private_paths import hidden_folders
 from arena_tournament.schedule.passes import missing_ranges
 from arena_tournament.schedule.tables import choose_tables
 from arena_tournament.store.reader import Results
@@ -36,6 +38,9 @@ class Lineup:
     thinking: dict[str, float] = field(default_factory=dict)
     #: For each table that is planned, the numbers of the matches that the store lacked.
     tables: dict[TableInRound, list[range]] = field(default_factory=dict)
+    #: Bots whose latest build failed.
+    failed_builds: frozenset[str] = frozenset()
+    about: dict[str, About] = field(default_factory=dict)
     _played: dict[TableInRound, list[range]] = field(default_factory=dict, init=False)
 
     @property
@@ -49,6 +54,9 @@ class Lineup:
             self.board.anchor,
             self.board.tables,
             self.board.gauntlet,
+            tuple(name for name in self.bots if name in self.failed_builds),
+            tuple(bot.spec.name for bot in self.untried),
+            {name: about for name, about in self.about.items() if name in self.board.bots},
         )
 
     @property
@@ -131,7 +139,8 @@ def line_up(
     seated = {name for board in league.boards for name in board.bots}
     entries = {entry.name: entry for entry in league.entries if entry.name in seated}
     defects = {name: entry.defect for name, entry in entries.items() if entry.defect}
-    snapshots = {}
+    about = {name: entry.about for name, entry in entries.items() if entry.about != About()}
+    snapshots, failed_builds = {}, set()
     for name, entry in entries.items():
         if entry.program is None or name in defects:
             continue
@@ -142,7 +151,10 @@ def line_up(
                 raise InputError(f"{name}: {error}") from error
             defects[name] = str(error)
         else:
-            if warning := stale_build(entry):
+            if latest_build_failed(entry.program):
+                failed_builds.add(name)
+                notify(f"warning: the latest build of {name} failed, so an earlier one plays")
+            elif warning := stale_build(entry):
                 notify(f"warning: {warning}")
     return [
         Lineup(
@@ -156,6 +168,19 @@ def line_up(
             [Withdrawal(name, defects[name]) for name in board.bots if name in defects],
             league.settings.batch,
             league_key,
+            failed_builds=frozenset(failed_builds),
+            about=about,
         )
         for board in league.boards
     ]
+
+
+def plan_of(league: League, folder: Path, lineups: Collection[Lineup]) -> Plan:
+    """Makes the plan that a run stores."""
+    specs = {
+        lineup.board.name: {name: bot.spec for name, bot in lineup.bots.items()}
+        for lineup in lineups
+    }
+    hidden = tuple(map(str, hidden_folders(league, folder)))
+    launching = Launching(league.settings.sandbox, hidden, specs)
+    return Plan(league.name, tuple(lineup.plan for lineup in lineups), launching=launching)
