@@ -26,6 +26,8 @@ class HumanMatches:
     #: When all tables are taken, one that has been idle for this long goes to the newcomer.
     idle_time_when_full: float = 2 * 60
     new_deal_key: Callable[[], bytes] = lambda: secrets.token_bytes(32)
+    #: Whether the league's own bots may be played, and not only the built-in ones.
+    league_bots: bool = False
     _matches: dict[str, HumanMatch] = field(default_factory=dict, init=False)
 
     @asynccontextmanager
