@@ -1,4 +1,4 @@
-"""Prints how often the 95% intervals cover the truth, in simulated leagues of known strengths.
+"""Prints how often, in %, the 95% intervals' lower and upper ends miss a simulated truth.
 
 python -m benchmarks.coverage [--leagues N]
 """
@@ -12,10 +12,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--leagues", type=int, default=2000)
     leagues = parser.parse_args().leagues
-    print("| League | Ratings covered | Gaps covered |\n|---|--:|--:|")
+    print("| League | Ratings | Gaps | The strongest | Within `error` |\n|---|--:|--:|--:|--:|")
     for scenario in ORDINARY + HARD:
-        coverage = measure_coverage(scenario, leagues)
-        print(f"| {scenario.name} | {coverage.ratings:.1%} | {coverage.gaps:.1%} |", flush=True)
+        *misses, within_error = measure_coverage(scenario, leagues)
+        cells = " | ".join(f"{100 * lower:.1f}, {100 * upper:.1f}" for lower, upper in misses)
+        print(f"| {scenario.name} | {cells} | {within_error:.1%} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from arena_tournament.ratings.matches import Matches
 from arena_tournament.ratings.student import t_95, t_below
 
 
-def rate(results, deals=None, **options):
+def fit(results, deals=None, **options):
     """Each result is a dict of ranks, or a string of one-letter names from first to last."""
     results = [{n: r for r, n in enumerate(m)} if isinstance(m, str) else m for m in results]
     deals = deals or range(len(results))
@@ -28,7 +28,17 @@ def rate(results, deals=None, **options):
             if len(match) == size
         ]
         groups.append(Matches(*map(np.array, zip(*rows, strict=True))))
-    return {names[row.bot]: row for row in rate_matches(names, groups, **options).ranked}
+    return names, rate_matches(names, groups, **options)
+
+
+def rate(results, deals=None, **options):
+    names, ratings = fit(results, deals, **options)
+    return {names[row.bot]: row for row in ratings.ranked}
+
+
+def intervals(results, deals=None, **options):
+    names, ratings = fit(results, deals, **options)
+    return {name: ratings.interval(bot) for bot, name in enumerate(names)}
 
 
 def bounds(ratings):
@@ -62,14 +72,45 @@ def test_the_prior_is_one_draw_in_a_duel():
 
 @pytest.mark.parametrize("matches", [6, 7, 13, 15, 20, 100])
 def test_exact_coverage_of_lopsided_duels(matches):
-    """Over every number of losses that can occur, with a sweep taken as the bound that it is."""
+    """Over every number of losses that can occur."""
     losses = np.arange(min(matches, 15) + 1)
-    duels = [rate(["ab"] * (matches - n) + ["ba"] * n, anchor=("b", 0))["a"] for n in losses]
-    for truth in range(600, 1600, 5):
-        covered = [
-            abs(a.elo - truth) <= a.error or (a.bound == "lower" and a.elo < truth) for a in duels
-        ]
-        assert stats.binom.pmf(losses, matches, 1 / (1 + 10 ** (truth / 400))) @ covered >= 0.92
+    duels = [intervals(["ab"] * (matches - n) + ["ba"] * n, anchor=("b", 0))["a"] for n in losses]
+    for truth in range(300, 1600, 5):
+        chances = stats.binom.pmf(losses, matches, 1 / (1 + 10 ** (truth / 400)))
+        assert chances @ [a.lower is not None and a.lower > truth for a in duels] <= 0.025
+        assert chances @ [a.upper is not None and a.upper < truth for a in duels] <= 0.08
+
+
+def test_a_near_sweep_is_widened_on_its_far_side_only():
+    rng = np.random.default_rng(0)
+    races = ["".join(rng.permutation(list("bcdefghijklmnopqrst"))) for _ in range(22)]
+    season = [r[:n] + "a" + r[n:] for r, n in zip(races, [0] * 19 + [1, 2, 4], strict=True)]
+    for results, side in ((season, 1), ([race[::-1] for race in season], -1)):
+        a, ends = rate(results)["a"], intervals(results)["a"]
+        near, far = ends[::side]
+        assert side * (near - 1500) > 300
+        assert far == pytest.approx(a.elo + side * a.error, abs=1)
+
+
+def test_an_ordinary_interval_is_the_error_to_either_side():
+    results = ["abc", "bca", "acb", "cab"] * 5
+    for options in ({}, {"anchor": ("c", 1000)}):
+        for name, row in rate(results, **options).items():
+            ends = intervals(results, **options)[name]
+            assert ends == pytest.approx((row.elo - row.error, row.elo + row.error))
+
+
+def test_a_sweep_has_one_end_which_a_few_matches_leave_below_the_opponent():
+    few, many = (intervals(["ab"] * n, anchor=("b", 0))["a"] for n in (3, 50))
+    assert few.upper is many.upper is None
+    assert few.lower < 0 < 250 < many.lower
+    assert intervals(["ab"] * 50)["b"].lower is None
+    assert intervals(["ab", "ab"], deals=[7, 7])["a"] == (None, None)
+
+
+def test_an_anchor_that_lost_everything_limits_nobody_from_above():
+    ends = intervals(["abz", "baz"] * 9, anchor=("z", 0))
+    assert (ends["a"].upper, ends["b"].upper, ends["z"]) == (None, None, (0, 0))
 
 
 def test_copies_of_a_match_within_its_deal_add_no_certainty():

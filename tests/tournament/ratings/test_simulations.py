@@ -14,12 +14,17 @@ def coverage_of(scenario):
 @pytest.mark.parametrize("scenario", ORDINARY, ids=lambda scenario: scenario.name)
 def test_intervals_cover_95_percent(scenario):
     coverage = coverage_of(scenario)
-    assert coverage == pytest.approx((0.95, 0.95), abs=0.025)
+    covered = coverage.ratings.covered, coverage.gaps.covered, coverage.within_error
+    assert covered == pytest.approx((0.95, 0.95, 0.95), abs=0.025)
+    assert (*coverage.ratings, *coverage.gaps) == pytest.approx((0.025,) * 4, abs=0.02)
 
 
 @pytest.mark.parametrize("scenario", HARD, ids=lambda scenario: scenario.name)
 def test_intervals_hold_in_hard_cases(scenario):
-    assert min(coverage_of(scenario)) >= 0.92
+    coverage = coverage_of(scenario)
+    assert min(coverage.ratings.covered, coverage.gaps.covered, coverage.within_error) >= 0.92
+    assert max(*coverage.ratings, *coverage.gaps) <= 0.05
+    assert max(coverage.strongest) <= 0.06
 
 
 @pytest.mark.parametrize("model", ["logistic", "normalized"])

@@ -20,6 +20,9 @@ class Fit(NamedTuple):
     prior_scatter: Floats
     #: What the intervals of near sweeps need beyond that.
     near_sweep_scatter: Floats
+    #: The same with its direction. For each near sweep, a column of how far each strength moves if
+    #: the sweep is one deviation more one-sided than it looks.
+    near_sweep_shifts: Floats
 
     def covariance(self, scatter: Floats) -> Floats:
         """The sandwich estimate: how far the strengths vary if the scores scatter so."""
@@ -51,8 +54,10 @@ def fit_pool(weighted_points: Floats, prior: float) -> Fit:
             inverse = np.linalg.inv(curvature + constant) - 1 / (constant * len(points) ** 2)
             # Without this a sweep, or a run of evenly split deals, would get an interval of 0.
             spread = draws * ((p**2 + p.T**2) / 2 + 3 * p * p.T)
-            widening = information * _near_sweep_widening(weighted_points)
-            return Fit(strength + step, inverse, _laplacian(spread), _laplacian(widening))
+            widening = _near_sweep_widening(weighted_points)
+            by_pair = information * np.maximum.outer(abs(widening), abs(widening))
+            shifts = inverse @ _near_sweep_scores(widening, by_pair)
+            return Fit(strength + step, inverse, _laplacian(spread), _laplacian(by_pair), shifts)
         step *= min(1, _LONGEST_STEP / np.abs(step[:, None] - step)[meetings > 0].max())
         floor = likelihood - 1e-12 * abs(likelihood)
         while (likelihood := _log_likelihood(points, strength + step)) < floor:
@@ -62,7 +67,9 @@ def fit_pool(weighted_points: Floats, prior: float) -> Fit:
 
 
 def _near_sweep_widening(points: Floats) -> Floats:
-    """For each pair, the variance to add, as a multiple of that of independent duels.
+    """For each bot, the variance to add, as a multiple of that of independent duels.
+
+    It is negative for a bot that lost nearly everything.
 
     Where a rating rests on a few upsets, the truth can lie much further out than in. Without this
     a duel's interval covers as little as 75% there; the constants are chosen to keep it at 92%.
@@ -70,9 +77,20 @@ def _near_sweep_widening(points: Floats) -> Floats:
     won, lost = points.sum(axis=1), points.sum(axis=0)
     upsets = np.minimum(won, lost)
     lopsided = (upsets > 0) & (upsets <= (won + lost) / 7)
-    widening = lopsided * 4 / np.maximum(upsets, 1) ** 2
-    by_pair: Floats = np.maximum.outer(widening, widening)
-    return by_pair
+    widening: Floats = np.sign(won - lost) * lopsided * 4 / np.maximum(upsets, 1) ** 2
+    return widening
+
+
+def _near_sweep_scores(widening: Floats, by_pair: Floats) -> Floats:
+    """For each near sweep, a column of the scores that one deviation of its widening moves."""
+    bots = np.flatnonzero(widening)
+    # A pair's widening belongs to the more one-sided of the two, and equals share it.
+    size = np.round(abs(widening), 9)
+    own = by_pair[:, bots] * (1 + np.sign(size[bots] - size[:, None])) / 2
+    variance = own.sum(axis=0)
+    own[bots, np.arange(len(bots))] = -variance
+    scores: Floats = -np.sign(widening[bots]) * own / np.sqrt(np.where(variance, variance, 1))
+    return scores
 
 
 def _log_likelihood(points: Floats, strength: Floats) -> float:

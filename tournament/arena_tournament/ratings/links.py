@@ -24,13 +24,13 @@ def find_pools(points: Floats) -> list[NDArray[np.intp]]:
     return pools
 
 
-def find_bounds(points: Floats) -> list[Bound | None]:
+def find_bounds(points: Floats | NDArray[np.bool_]) -> list[Bound | None]:
     """Says for each bot of one pool whether its rating is only a bound.
 
     Where one group took every point from another, only the prior keeps their gap finite. The mark
     goes on the few and not on the many: one hopeless bot does not make a bound of all the rest.
     """
-    reaches = _closure(points > 0)
+    reaches = find_chains(points)
     peers = reaches & reaches.T
     beats = reaches & ~peers
     majority = 2 * peers.sum(axis=1) > len(points)
@@ -41,8 +41,9 @@ def find_bounds(points: Floats) -> list[Bound | None]:
     ]
 
 
-def _closure(edges: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    reaches = edges | np.eye(len(edges), dtype=bool)
+def find_chains(points: Floats | NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Says whether the row's bot took points from the column's, itself or through others."""
+    reaches: NDArray[np.bool_] = (points > 0) | np.eye(len(points), dtype=bool)
     while not reaches.all():
         steps = reaches.astype(np.float32)
         further = steps @ steps > 0

@@ -53,7 +53,7 @@ def test_the_published_result_of_a_paired_run():
 @pytest.mark.parametrize(
     ("outcomes", "hypotheses", "start"),
     [
-        ("ww", {}, "new is stronger than base: +937.8 Elo or more (a sweep) after 110 matches."),
+        ("ww", {}, "new is stronger than base: +431.8 Elo or more (a sweep, 95% interval) after"),
         ("wwwl", {"elo0": 5}, "new is stronger than base by more than 5 Elo: +"),
         ("wl", {"elo0": -10, "elo1": 0}, "new is not weaker than base by 10 Elo or more: +0.0 ±"),
         ("wl", {}, "new is not stronger than base by 20 Elo or more: +0.0 ±"),

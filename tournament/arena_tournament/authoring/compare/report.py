@@ -3,7 +3,9 @@
 from typing import Any
 
 from arena_tournament.authoring.compare.duel import Duel
-from arena_tournament.authoring.compare.tally import Lead, Tally
+from arena_tournament.authoring.compare.tally import Tally
+from arena_tournament.ratings.elo import Interval
+from arena_tournament.ratings.pentanomial import rate_pairs
 from arena_tournament.ratings.sequential import Hypotheses
 from arena_tournament.text.terminal import printable
 
@@ -17,7 +19,7 @@ def heading(duel: Duel, tally: Tally) -> str:
 
 
 def status_line(tally: Tally) -> str:
-    return f"{tally.matches:,} matches: {_lead_text(tally.lead)}, LLR {_llr_text(tally)}"
+    return f"{tally.matches:,} matches: {_lead_text(tally)}, LLR {_llr_text(tally)}"
 
 
 def as_text(tally: Tally) -> str:
@@ -39,18 +41,20 @@ def as_text(tally: Tally) -> str:
 def sentence(tally: Tally) -> str:
     if not tally.matches:
         return "Interrupted before any match was counted."
-    lead = tally.lead
-    interval = " (95% interval)" if lead.error is not None and not lead.bound else ""
-    return f"{_claim(tally)}: {_lead_text(lead)}{interval} after {tally.matches:,} matches."
+    lead = _lead_text(tally, explained=True)
+    return f"{_claim(tally)}: {lead} after {tally.matches:,} matches."
 
 
 def as_json(duel: Duel, tally: Tally) -> dict[str, Any]:
     elo, error, bound = tally.lead
+    lower, upper = _interval(tally)
     test, (losses, draws, wins) = tally.test, tally.outcomes
     return {
         "verdict": test.verdict,
-        "elo": None if elo is None else round(elo, 4) + 0.0,
-        "error": None if error is None else round(error, 4),
+        "elo": _rounded(elo),
+        "error": _rounded(error),
+        "lower": _rounded(lower),
+        "upper": _rounded(upper),
         "llr": test.llr,
         "bounds": list(test.hypotheses.bounds),
         "pentanomial": test.pentanomial,
@@ -77,8 +81,8 @@ def _claim(tally: Tally) -> str:
         margin = f" by more than {_gain(test, test.elo0)}" if test.elo0 else ""
         return f"{first} is stronger than {second}{margin}"
     if tally.test.verdict == "not_stronger":
-        elo, error, bound = tally.lead
-        if test.elo1 <= 0 or bound == "upper" or (elo and error and elo + error < 0):
+        upper = _interval(tally).upper
+        if test.elo1 <= 0 or (upper is not None and upper < 0):
             return f"{first} is weaker than {second}"
         return f"{first} is not stronger than {second} by {_gain(test, test.elo1)} or more"
     stop = "interrupted" if tally.interrupted else "at the cap"
@@ -89,11 +93,33 @@ def _gain(test: Hypotheses, elo: float) -> str:
     return f"{elo:g} {'normalized Elo' if test.model == 'normalized' else 'Elo'}"
 
 
-def _lead_text(lead: Lead) -> str:
-    elo = f"{round(lead.elo or 0, 1) + 0.0:+.1f}"
-    if lead.bound:
-        return f"{elo} Elo or {'more' if lead.bound == 'lower' else 'less'} (a sweep)"
-    return f"{elo} Elo" if lead.error is None else f"{elo} ± {lead.error:.1f} Elo"
+def _interval(tally: Tally) -> Interval:
+    if not tally.matches:
+        return Interval(None, None)
+    return rate_pairs(tally.test.pentanomial).interval(0)
+
+
+def _lead_text(tally: Tally, explained: bool = False) -> str:
+    """Words the lead. The estimate of a sweep is no limit of the truth, so it gives the end."""
+    elo, error, _ = tally.lead
+    lower, upper = _interval(tally)
+    level = "95% interval" if explained else ""
+    if elo is None or error is None:
+        return "no measure of the gap"
+    if lower is None or upper is None:
+        end = f"{_signed(lower)} Elo or more" if upper is None else f"{_signed(upper)} Elo or less"
+        return f"{end} ({', '.join(filter(None, ['a sweep', level]))})"
+    if abs((upper - elo) - (elo - lower)) < 0.1:
+        return f"{_signed(elo)} ± {error:.1f} Elo" + (f" ({level})" if level else "")
+    return f"{_signed(elo)} Elo ({f'{level} '.lstrip()}{_signed(lower)} to {_signed(upper)})"
+
+
+def _signed(elo: float | None) -> str:
+    return f"{round(elo or 0, 1) + 0.0:+.1f}"
+
+
+def _rounded(elo: float | None) -> float | None:
+    return None if elo is None else round(elo, 4) + 0.0
 
 
 def _llr_text(tally: Tally) -> str:
