@@ -17,10 +17,9 @@ from arena_tournament.hosting.host import HostSettings
 from arena_tournament.launch.confinement import why_unconfined, worth_a_warning
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.league import League
-from arena_tournament.model.plan import Plan
 from arena_tournament.model.table import TableInRound
 from arena_tournament.run import trials
-from arena_tournament.run.lineup import Lineup, line_up
+from arena_tournament.run.lineup import Lineup, line_up, plan_of
 from arena_tournament.run.private_paths import hidden_folders, private_paths
 from arena_tournament.run.progress import LeagueProgress
 from arena_tournament.schedule.passes import Backlog, Passes
@@ -191,7 +190,7 @@ class LeagueRun:
                 await tables.play(self.settings, self.archives, on_result, self._deadline, others)
 
     def _store_plan(self) -> None:
-        plan = Plan(self._league.name, tuple(lineup.plan for lineup in self._lineups.values()))
+        plan = plan_of(self._league, self._store.folder, self._lineups.values())
         tables = {name: lineup.tables for name, lineup in self._lineups.items()}
         self._table_ids = self._store.set_plan(plan, tables)
 
