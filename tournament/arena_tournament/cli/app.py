@@ -9,7 +9,7 @@ import typer
 
 from arena_games.registry import UnknownGameError
 from arena_tournament.model.errors import ArenaError
-from arena_tournament.text.terminal import notify
+from arena_tournament.text.terminal import discard_output, notify
 
 #: Each is a function in the module of its name. A module imports what is slow inside its function,
 #: so that every command starts quickly.
@@ -29,6 +29,10 @@ COMMANDS = (
     "report",
 )
 INTERRUPTED = 130
+#: As if SIGPIPE had ended it.
+CUT_SHORT = 141
+#: A reader such as `head` may leave these early. The others would leave their work undone.
+_ONLY_PRINTING = {"leaderboard", "export", "replay", "rate"}
 
 
 def _print_version(asked: bool) -> None:
@@ -70,19 +74,41 @@ def _interrupt_on_signals() -> None:
 
 def main() -> None:
     named = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+        getattr(sys, name).reconfigure(errors="backslashreplace")
     _interrupt_on_signals()
+    output, status = sys.stdout, _status_of(named)
+    try:
+        output.flush()
+    except OSError as error:
+        # Python would complain as it flushes again at exit.
+        discard_output(output)
+        if not status and not isinstance(error, BrokenPipeError):
+            notify(f"error: cannot write the output: {error.strerror}")
+            status = 1
+    sys.exit(status)
+
+
+def _status_of(named: tuple[str, ...]) -> int | str | None:
+    """Runs the command, and returns its exit status."""
+    cut_short = 0 if _ONLY_PRINTING.issuperset(named) or "--help" in sys.argv else CUT_SHORT
     try:
         make_app(named or COMMANDS)()
+    except SystemExit as ending:
+        # Typer turns a broken pipe into status 1.
+        return cut_short if isinstance(ending.__context__, BrokenPipeError) else ending.code
     except ArenaError as error:
         notify(f"error: {error}")
-        sys.exit(error.exit_status)
+        return error.exit_status
     except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+        return INTERRUPTED
     except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python would complain as it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # Typer could not show a mistake in the arguments.
+        discard_output(sys.stderr)
+        return CUT_SHORT
     except (OSError, UnknownGameError) as error:
         notify(f"error: {error}")
-        sys.exit(1)
+        return 1
+    return 0

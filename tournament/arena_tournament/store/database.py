@@ -2,16 +2,15 @@
 
 import os
 import sqlite3
-import struct
-import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from arena_tournament.model.errors import ArenaError, InputError
 from arena_tournament.model.folder import RESULTS_FILE
 from arena_tournament.store import format_1, killed
+from arena_tournament.store.failures import DamagedStoreError, explained, name_of
 from arena_tournament.store.lock import is_running
+from arena_tournament.store.place import is_at
 from arena_tournament.store.schema import APPLICATION_ID, FORMAT, TABLES
 
 _PATIENCE = 30
@@ -22,53 +21,44 @@ class NoResultsError(InputError):
     """The folder holds no league yet."""
 
 
-class DamagedStoreError(ArenaError):
-    pass
-
-
-@contextmanager
-def explained(folder: Path) -> Iterator[None]:
-    """Turns the errors of a full disk or a damaged file into sentences."""
-    file = folder / RESULTS_FILE
-    try:
-        yield
-    except sqlite3.Error as error:
-        name = _name_of(error)
-        if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
-            raise ArenaError(
-                f"cannot use {file}: {error}. If the disk is full, make room and run the same "
-                "command again: what was stored is safe."
-            ) from error
-        if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-            raise ArenaError(f"{file} is locked by another program") from error
-        raise DamagedStoreError(f"{file} is damaged ({error}); it was left as it is") from error
-    except (zlib.error, struct.error, ValueError, KeyError, IndexError, TypeError) as error:
-        raise DamagedStoreError(f"{file} is damaged ({error!r}); it was left as it is") from error
-
-
-def _name_of(error: sqlite3.Error) -> str:
-    # An error that Python's own module raises has none.
-    return getattr(error, "sqlite_errorname", "")
+def connect(file: Path, options: str = "mode=rw") -> sqlite3.Connection:
+    # Always as an address, since SQLite would take a path that starts with "file:" for one.
+    address = f"{file.resolve().as_uri()}?{options}"
+    return sqlite3.connect(address, uri=True, isolation_level=None, timeout=_PATIENCE)
 
 
 def open_for_reading(folder: Path, untouched: bool = False) -> sqlite3.Connection:
     """Opens one consistent state of the store, in the terms of the current format."""
     file = folder / RESULTS_FILE
-    if not file.is_file():
-        problem = "holds no results" if folder.is_dir() else "is not a folder of results"
-        raise NoResultsError(f"{folder} {problem}; `tournament run` makes them")
-    may_write = not untouched and os.access(folder, os.W_OK)
-    with explained(folder):
-        if not may_write and not is_running(folder) and (connection := _read_untouched(file)):
-            return connection
+    while True:
+        if not file.is_file():
+            problem = "holds no results" if folder.is_dir() else "is not a folder of results"
+            raise NoResultsError(f"{folder} {problem}; `tournament run` makes them")
+        # A writer that closes may replace the file, and the old one is not whole without its log.
+        status = file.stat()
         try:
-            return _begin_reading(file)
-        except sqlite3.OperationalError as error:
-            if _name_of(error) != "SQLITE_READONLY_ROLLBACK":
+            with explained(folder):
+                connection = _read(file, not untouched and os.access(folder, os.W_OK))
+        except ArenaError:
+            if is_at(file, status):
                 raise
-        # A writer was killed in a change of journal mode, which only a writer can take back.
-        _execute_as_writer(file, "PRAGMA user_version")
+            continue
+        if is_at(file, status):
+            return connection
+        connection.close()
+
+
+def _read(file: Path, may_write: bool) -> sqlite3.Connection:
+    if not may_write and not is_running(file.parent) and (connection := _read_untouched(file)):
+        return connection
+    try:
         return _begin_reading(file)
+    except sqlite3.OperationalError as error:
+        if name_of(error) != "SQLITE_READONLY_ROLLBACK":
+            raise
+    # A writer was killed in a change of journal mode, which only a writer can take back.
+    _execute_as_writer(file, "PRAGMA user_version")
+    return _begin_reading(file)
 
 
 def _read_untouched(file: Path) -> sqlite3.Connection | None:
@@ -78,7 +68,7 @@ def _read_untouched(file: Path) -> sqlite3.Connection | None:
         try:
             return _begin_reading(file, "&readonly_shm=1")
         except sqlite3.OperationalError as error:
-            if not _name_of(error).startswith(_NEEDS_REPAIR):
+            if not name_of(error).startswith(_NEEDS_REPAIR):
                 raise
     with killed.private_copy(file) as copy:
         if copy is None:
@@ -89,13 +79,12 @@ def _read_untouched(file: Path) -> sqlite3.Connection | None:
 
 
 def _execute_as_writer(file: Path, statement: str) -> None:
-    with closing(sqlite3.connect(file, timeout=_PATIENCE)) as connection:
+    with closing(connect(file)) as connection:
         connection.execute(statement)
 
 
 def _begin_reading(file: Path, options: str = "", named: Path | None = None) -> sqlite3.Connection:
-    address = f"{file.resolve().as_uri()}?mode=ro{options}"
-    connection = sqlite3.connect(address, uri=True, isolation_level=None, timeout=_PATIENCE)
+    connection = connect(file, f"mode=ro{options}")
     try:
         connection.execute("PRAGMA temp_store = MEMORY")
         # Before the format is read, or a writer could migrate the file in between.
@@ -117,9 +106,10 @@ def open_for_writing(folder: Path) -> sqlite3.Connection:
                 verdict = reader.execute("PRAGMA main.quick_check(1)").fetchone()[0]
             if verdict != "ok":
                 raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+            fresh_draft(file)
         else:
             _create(file)
-        connection = sqlite3.connect(file, isolation_level=None, timeout=_PATIENCE)
+        connection = connect(file)
         on_failure.callback(connection.close)
         # The log lets readers in during a run. NORMAL may lose the last blocks in a power cut, but
         # never damages the file, and lost blocks are played again.
@@ -136,13 +126,33 @@ def open_for_writing(folder: Path) -> sqlite3.Connection:
 
 def _create(file: Path) -> None:
     # Made aside and renamed, so that a kill never leaves a file without its schema.
-    draft = file.with_suffix(".new")
-    draft.unlink(missing_ok=True)
+    draft = fresh_draft(file)
     marks = f"PRAGMA application_id = {APPLICATION_ID}", f"PRAGMA user_version = {FORMAT}"
-    with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
+    with closing(connect(draft, "mode=rwc")) as connection:
         connection.execute("PRAGMA journal_mode = MEMORY")
         connection.executescript(";".join(("BEGIN", *marks, *TABLES.values(), "COMMIT")))
+    # SQLite would apply the log of a deleted file to this one.
+    remove_companions(file)
     draft.rename(file)
+
+
+def fresh_draft(file: Path) -> Path:
+    """Returns the path at which the file's replacement is made, cleared of any earlier attempt."""
+    draft = file.with_suffix(".new")
+    remove_companions(draft)
+    _remove(draft)
+    return draft
+
+
+def remove_companions(file: Path) -> None:
+    """Removes the file's log, the log's index and its journal."""
+    for suffix in ("-wal", "-shm", "-journal"):
+        _remove(Path(f"{file}{suffix}"))
+
+
+def _remove(file: Path) -> None:
+    if file.exists():
+        file.unlink()
 
 
 def _format_of(connection: sqlite3.Connection, file: Path) -> int:

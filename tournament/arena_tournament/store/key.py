@@ -4,7 +4,7 @@ which reads the results ever holds it."""
 import secrets
 from pathlib import Path
 
-from arena_tournament.store.database import DamagedStoreError
+from arena_tournament.store.failures import DamagedStoreError
 from arena_tournament.store.private import write_private
 
 _FILE_NAME = "secret.key"

@@ -7,13 +7,13 @@ from typing import IO
 
 from arena_tournament.model.errors import ArenaError
 
-_FILE_NAME = "run.lock"
+LOCK_FILE = "run.lock"
 _ATTEMPTS = 10
 
 
 def lock_for_run(folder: Path) -> IO[bytes]:
     """Holds the lock until the returned file is closed."""
-    file = (folder / _FILE_NAME).open("ab")
+    file = (folder / LOCK_FILE).open("ab")
     # A reader that asks whether a run is alive holds the lock for an instant.
     for _ in range(_ATTEMPTS):
         try:
@@ -28,7 +28,7 @@ def lock_for_run(folder: Path) -> IO[bytes]:
 
 def is_running(folder: Path) -> bool:
     try:
-        with (folder / _FILE_NAME).open("rb") as file:
+        with (folder / LOCK_FILE).open("rb") as file:
             fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
     except BlockingIOError:
         return True

@@ -15,7 +15,8 @@ from arena_tournament.model.match import PackedBlock, StoredMatch
 from arena_tournament.model.plan import BoardPlan, Plan
 from arena_tournament.model.table import NO_ROUND, Round, Table, TableInRound
 from arena_tournament.model.version import BotVersion
-from arena_tournament.store.database import NoResultsError, explained, open_for_reading
+from arena_tournament.store.database import NoResultsError, open_for_reading
+from arena_tournament.store.failures import explained
 from arena_tournament.store.lock import is_running
 from arena_tournament.store.packing import ID_BYTES, SEAT, unpack
 
@@ -241,7 +242,10 @@ class Results:
 
     def _rows(self, query: str, *parameters: object) -> Iterator[Any]:
         with explained(self.folder):
-            yield from self._database.execute(query, parameters)
+            # `yield from` would close the cursor of a reading that is given up, which is an error
+            # once the connection is closed.
+            for row in self._database.execute(query, parameters):  # noqa: UP028
+                yield row
 
     @cached_property
     def _conditions(self) -> dict[int, Conditions]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from arena_tournament.store.database import DamagedStoreError
+from arena_tournament.store.failures import DamagedStoreError
 from arena_tournament.store.private import write_private
 
 _FILE_NAME = "token-hashes.json"

@@ -1,61 +1,87 @@
 """The one writer of a results folder."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self, TypeVar
 
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.errors import InputError
+from arena_tournament.model.folder import RESULTS_FILE
 from arena_tournament.model.match import PackedBlock
 from arena_tournament.model.plan import Plan, PlanKind
 from arena_tournament.model.table import Table, TableInRound
 from arena_tournament.model.version import BotVersion
-from arena_tournament.store.database import explained, open_for_writing
-from arena_tournament.store.lock import lock_for_run
+from arena_tournament.store.closing import close_whole
+from arena_tournament.store.database import open_for_writing
+from arena_tournament.store.failures import explained
+from arena_tournament.store.lock import LOCK_FILE, lock_for_run
+from arena_tournament.store.network import network_warning
+from arena_tournament.store.place import Place
 from arena_tournament.store.schema import ISO_TIME
+from arena_tournament.text.terminal import notify
 
 #: A bare table is in no round.
 AnyTable = TypeVar("AnyTable", Table, TableInRound)
+_LOG_FILE = f"{RESULTS_FILE}-wal"
 
 
 class StoreWriter:
-    """A folder's writer. It creates or migrates the store, and holds the lock until closed."""
+    """A folder's writer. It creates or migrates the store, and holds the lock until closed.
 
-    def __init__(self, folder: Path, league_name: str, kind: PlanKind = PlanKind.LEAGUE) -> None:
+    `shared` is false for a folder that no other program can open meanwhile.
+    """
+
+    def __init__(
+        self, folder: Path, league_name: str, kind: PlanKind = PlanKind.LEAGUE, shared: bool = True
+    ) -> None:
         self.folder = folder
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            self._lock = lock_for_run(folder)
-        except OSError as error:
-            raise InputError(f"cannot write results to {folder}: {error.strerror}") from error
-        try:
+        with ExitStack() as opened:
+            try:
+                folder.mkdir(parents=True, exist_ok=True)
+                lock = opened.enter_context(lock_for_run(folder)).fileno()
+            except OSError as error:
+                raise InputError(f"cannot write results to {folder}: {error.strerror}") from error
+            if shared and (warning := network_warning(folder)):
+                notify(warning)
+            self._place = Place(folder, lock)
+            self._place.add(LOCK_FILE, os.fstat(lock))
             self._database = open_for_writing(folder)
+            file = (folder / RESULTS_FILE).resolve()
+            opened.callback(close_whole, self._database, file, self._place)
+            self._place.add(RESULTS_FILE)
             with self._transaction() as database:
                 if not database.execute("SELECT 1 FROM plan").fetchone():
                     plan = Plan(league_name, kind=kind)
                     database.execute("INSERT INTO plan VALUES (?)", (plan.to_json(),))
-        except BaseException:
-            self._lock.close()
-            raise
+            if (folder / _LOG_FILE).exists():
+                self._place.add(_LOG_FILE)
+            self._opened = opened.pop_all()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        self.close()
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        try:
+            # Whatever else failed in a folder that has gone, this is its cause.
+            if error is None or isinstance(error, Exception):
+                self.check_folder()
+        finally:
+            self.close()
 
     def close(self) -> None:
-        # Without its write-ahead log the store is one file, which opens on a read-only disk. A
-        # reader may prevent the change, which does no harm.
-        with suppress(sqlite3.Error):
-            self._database.execute("PRAGMA busy_timeout = 200")
-            self._database.execute("PRAGMA journal_mode = DELETE")
-        self._database.close()
-        self._lock.close()
+        self._opened.close()
+
+    def check_folder(self) -> None:
+        """Raises `FolderGoneError` unless `folder` still leads to this writer's files.
+
+        It takes microseconds. Call it before writing anything else into the folder.
+        """
+        self._place.check()
 
     def set_plan(
         self, plan: Plan, tables: Mapping[str, Iterable[AnyTable]]
@@ -113,6 +139,7 @@ class StoreWriter:
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
+        self.check_folder()
         with explained(self.folder), self._database:
             self._database.execute("BEGIN IMMEDIATE")
             yield self._database

@@ -1,7 +1,9 @@
 """Text that came from strangers, made safe to show."""
 
+import os
 import re
 import sys
+from typing import TextIO
 
 # Control characters but tab and line feed, and the marks that reverse the direction of text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -14,4 +16,14 @@ def printable(text: str) -> str:
 
 def notify(text: str) -> None:
     """Prints a notice on standard error, so that standard output holds only results."""
-    print(printable(text), file=sys.stderr, flush=True)
+    try:
+        print(printable(text), file=sys.stderr, flush=True)
+    except BrokenPipeError:
+        # The work goes on although nobody reads its notices.
+        discard_output(sys.stderr)
+
+
+def discard_output(stream: TextIO) -> None:
+    """Sends what the stream holds, and all that follows, nowhere."""
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
