@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from arena_tournament.model.errors import InputError
+from arena_tournament.reporting.stored_rules import stored_rules
 from arena_tournament.reporting.transcript import transcript
 from arena_tournament.store.reader import Results
 from arena_tournament.text.terminal import printable
@@ -38,6 +39,8 @@ def replay(
     if into is not None:
         from arena_tournament.authoring.replay_into import replay_into
 
+        # A bot's turns cannot be made without the rules.
+        stored_rules(stored.conditions)
         replay_into(stored, seat, into, league, positions, lambda text: print(text, flush=True))
         return
     for line in transcript(stored, seat, positions):

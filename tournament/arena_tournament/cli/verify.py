@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from arena_games.game import AnyGame
-from arena_tournament.reporting.verify import flaw_in
+from arena_tournament.reporting.verify import Verification
 from arena_tournament.store.reader import Results
+from arena_tournament.text.amounts import counted
 from arena_tournament.text.terminal import printable
 
 
@@ -15,17 +15,16 @@ def verify(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
 ) -> None:
     """Replay every stored match by the rules, and check its result."""
-    checked = flawed = 0
-    games: dict[int, AnyGame] = {}
+    found = Verification()
     with Results(folder, untouched=True) as results:
-        for match in results.matches(outdated=True):
-            if id(match.conditions) not in games:
-                games[id(match.conditions)] = match.conditions.rules()
-            checked += 1
-            if flaw := flaw_in(games[id(match.conditions)], match.record):
-                flawed += 1
-                print(printable(f"match {match.id}: {flaw}"))
-    if flawed:
-        print(f"{flawed:,} of {checked:,} matches are wrong.")
+        for flaw in found.flaws(results.matches(outdated=True)):
+            print(printable(flaw))
+    for reason, count in found.unchecked.items():
+        print(printable(f"{counted(count, 'match', 'matches')} cannot be checked: {reason}."))
+    if found.flawed:
+        print(f"{found.flawed:,} of {found.checked:,} matches are wrong.")
         raise typer.Exit(1)
-    print(f"All {checked:,} matches replay to their stored results.")
+    if found.unchecked and not found.checked:
+        raise typer.Exit(1)
+    which = "The other" if found.unchecked else "All"
+    print(f"{which} {found.checked:,} matches replay to their stored results.")

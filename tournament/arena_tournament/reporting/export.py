@@ -5,8 +5,11 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
+from arena_games.record import Fault
+from arena_server.causes import Diagnosis
 from arena_tournament.model.match import StoredMatch
 from arena_tournament.store.reader import Results
+from arena_tournament.text.paths import without_paths
 from arena_tournament.text.spreadsheet import spreadsheet_text
 
 _CSV_COLUMNS = "match player rank deal board game seat score fault version decisions seconds"
@@ -26,13 +29,10 @@ def chosen_matches(results: Results, bot: str | None, outdated: bool) -> Iterato
 def match_as_json(match: StoredMatch) -> dict[str, Any]:
     """Gives a match as the export has it.
 
-    It holds nothing measured, so that seeded runs export the same bytes.
+    Only a fault's evidence is measured, so that seeded runs otherwise export the same bytes.
     """
     record = match.record
-    faults = {
-        fault.seat: {"kind": fault.kind, "move": fault.move, "message": fault.message}
-        for fault in record.faults
-    }
+    faults = {f.seat: _fault_as_json(f, match.diagnoses.get(f.seat)) for f in record.faults}
     return {
         "match": match.id,
         "board": match.conditions.board,
@@ -49,6 +49,18 @@ def match_as_json(match: StoredMatch) -> dict[str, Any]:
             for seat, bot in enumerate(match.bots)
         ],
         "moves": [{"seat": seat, "action": action} for seat, action in record.moves],
+    }
+
+
+def _fault_as_json(fault: Fault, diagnosis: Diagnosis | None) -> dict[str, Any]:
+    fields = {"kind": fault.kind, "move": fault.move, "message": fault.message}
+    if diagnosis is None:
+        # Matches from format 1 keep the very bytes that their release exported.
+        return fields
+    return fields | {
+        "message": without_paths(fault.message),
+        "cause": diagnosis.cause,
+        "evidence": dict(diagnosis.evidence),
     }
 
 

@@ -4,21 +4,24 @@ import itertools
 import shutil
 import tempfile
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.match import PlayedMatch, StoredMatch
-from arena_tournament.model.plan import BoardPlan, Plan
+from arena_tournament.model.plan import BoardPlan, Plan, Withdrawal
 from arena_tournament.model.table import TableInRound
+from arena_tournament.model.version import BotVersion
 from arena_tournament.reporting.bot_names import entered_name
-from arena_tournament.store.logs import log_path
+from arena_tournament.store.logs import log_path, read_log
 from arena_tournament.store.packing import pack
 from arena_tournament.store.reader import Results
 from arena_tournament.store.writer import StoreWriter
+from arena_tournament.text.paths import without_paths
 
 _DEALS_A_BLOCK = 100
 WITHHELD = "(shown only to that bot's author)"
+#: A bot's page shows this grant's value to everyone.
+_PUBLIC_GRANT = "move_time"
 
 
 def extract_bot(results: Results, bot: str, folder: Path) -> int:
@@ -38,9 +41,9 @@ def extract_bot(results: Results, bot: str, folder: Path) -> int:
     try:
         draft = scratch / "results"
         count = _write_store(results, bot, draft)
-        if (log := log_path(results.folder, bot)).is_file():
+        if log := without_paths(read_log(results.folder, bot)):
             log_path(draft, bot).parent.mkdir()
-            shutil.copyfile(log, log_path(draft, bot))
+            log_path(draft, bot).write_text(log, encoding="utf-8")
         if folder.exists():
             # It may be the working directory, which must not be swapped for another.
             for part in draft.iterdir():
@@ -62,7 +65,7 @@ def _write_store(results: Results, bot: str, folder: Path) -> int:
     boards = (_own_board(board, bot, tables[board.name]) for board in results.plan.boards)
     plan = Plan(f"{results.plan.name}: the matches of {bot}", tuple(filter(None, boards)))
     written: Counter[int] = Counter()
-    with StoreWriter(folder, plan.name) as writer:
+    with StoreWriter(folder, plan.name, shared=False) as writer:
         table_ids = writer.set_plan(plan, tables)
 
         def block_key(match: StoredMatch) -> tuple[int, bool, str | None, int]:
@@ -83,19 +86,45 @@ def _write_store(results: Results, bot: str, folder: Path) -> int:
 
 
 def _own_board(board: BoardPlan, bot: str, tables: list[TableInRound]) -> BoardPlan | None:
+    """Copies fields one by one, so that a field which is added to the plan stays private."""
     met = {bot, *(name for table, _ in tables for name in table)}
-    entrants = tuple(version for version in board.entrants if version.name in met)
-    withdrawn = tuple(withdrawal for withdrawal in board.withdrawn if withdrawal.bot == bot)
+    entrants = tuple(_shown_version(one, bot) for one in board.entrants if one.name in met)
+    withdrawn = tuple(
+        Withdrawal(bot, without_paths(withdrawal.reason), without_paths(withdrawal.log))
+        for withdrawal in board.withdrawn
+        if withdrawal.bot == bot
+    )
     if not entrants and not withdrawn:
         return None
-    anchor = board.anchor if board.anchor and board.anchor[0] in met else None
-    return replace(board, entrants=entrants, tables=len(tables), withdrawn=withdrawn, anchor=anchor)
+    return BoardPlan(
+        board.conditions,
+        entrants,
+        board.deals,
+        len(tables),
+        withdrawn,
+        anchor=board.anchor if board.anchor and board.anchor[0] in met else None,
+        tables_asked=board.tables_asked,
+        gauntlet=board.gauntlet,
+    )
+
+
+def _shown_version(version: BotVersion, bot: str) -> BotVersion:
+    """Keeps the grants' names, and the bot's own clocks and caps, which `replay --into` needs."""
+    grants = {
+        name: value
+        if isinstance(value, int | float) and (version.name == bot or name == _PUBLIC_GRANT)
+        else True
+        for name, value in version.grants.items()
+    }
+    return BotVersion(version.name, version.version, grants, version.identity)
 
 
 def _own_part(match: StoredMatch, bot: str) -> PlayedMatch:
     own = [version.name for version in match.bots].index(bot)
     faults = tuple(
-        fault if fault.seat == own else fault._replace(message=WITHHELD, log="")
+        fault._replace(message=without_paths(fault.message), log=without_paths(fault.log))
+        if fault.seat == own
+        else fault._replace(message=WITHHELD, log="")
         for fault in match.record.faults
     )
     return PlayedMatch(

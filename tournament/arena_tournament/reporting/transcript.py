@@ -1,29 +1,44 @@
 """A stored match as text: whole, or as one seat saw it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from textwrap import indent
 
+from arena_server.evidence import evidence_text
 from arena_tournament.model.match import StoredMatch
-from arena_tournament.reporting.narration import Moment, narrate
+from arena_tournament.reporting.narration import Moment, RecordedStep, narrate, recorded_steps
+from arena_tournament.reporting.stored_rules import RulesMissingError
 
 _MARGIN = " " * 8
 
 
 def transcript(stored: StoredMatch, viewer: int | None, positions: bool) -> Iterator[str]:
     """Yields the lines. `positions` adds the position before each decision (the viewer's only)."""
-    moments, record = narrate(stored, viewer), stored.record
+    moments: Iterable[Moment | RecordedStep]
+    record, remarks = stored.record, []
+    try:
+        moments = narrate(stored, viewer)
+    except RulesMissingError as error:
+        moments = recorded_steps(stored, viewer)
+        remarks.append(f"Only the recorded moves can be shown: {error}.\n")
     names = [bot.name for bot in stored.bots]
     seen_by = "" if viewer is None else f", as seat {viewer} saw it"
     yield f"Match {stored.id} on {stored.conditions.board}{seen_by}"
     yield ", ".join(f"seat {seat}: {name}" for seat, name in enumerate(names)) + "\n"
+    yield from remarks
     for moment in moments:
         place, move = moment.place, moment.move
         if fault := moment.fault:
             detail = f": {fault.message}" if moment.fault_is_open else ""
             yield f"{place:5}  {names[fault.seat]} faults ({fault.kind}){detail}"
+            diagnosis = stored.diagnoses.get(fault.seat)
+            if diagnosis and (evidence := evidence_text(diagnosis.evidence)):
+                yield f"{_MARGIN}({evidence})"
             if moment.fault_is_open and fault.log:
                 yield indent(fault.log, f"{_MARGIN}| ")
-        if move is None or (positions and move.seat is not None and viewer in (None, move.seat)):
+        wanted = move is None or (
+            positions and move.seat is not None and viewer in (None, move.seat)
+        )
+        if wanted and isinstance(moment, Moment):
             yield _position(moment, viewer)
         if move is not None:
             words = move.words

@@ -1,6 +1,8 @@
-"""Names that stay text when a spreadsheet opens a CSV file."""
+"""Names that stay text when a spreadsheet opens a CSV file, or a terminal shows it."""
 
 import re
+
+from arena_tournament.text.terminal import printable
 
 # A cell that starts so would run as a formula. One that has apostrophes before that gets one more,
 # so that every name can be had back.
@@ -8,10 +10,11 @@ _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 
 
 def spreadsheet_text(text: str) -> str:
-    """The text, after an apostrophe if a spreadsheet would take it for a formula."""
+    """Makes the text printable, and adds an apostrophe if it would be taken for a formula."""
+    text = printable(text)
     return f"'{text}" if _FORMULA.match(text) else text
 
 
 def original_text(cell: str) -> str:
-    """Undoes `spreadsheet_text`."""
+    """Takes off the apostrophe that `spreadsheet_text` added."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
