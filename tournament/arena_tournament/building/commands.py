@@ -14,6 +14,7 @@ from typing import IO
 
 from arena_tournament.building import state
 from arena_tournament.building.toolchains import missing_toolchain
+from arena_tournament.launch.machine import raise_if_shortage
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.model.league import Entry, Program
 from arena_tournament.text.terminal import notify
@@ -71,6 +72,8 @@ def run_build(
             start_new_session=True,
         )
     except OSError as error:
+        raise_if_shortage(error)
+        state.remember_failure(program)
         reason = missing_toolchain([first]) or f"cannot run {first}: {error.strerror}"
         raise ArenaError(f"{entry.name} was not built: {reason}") from error
     status = _wait(process, last_lines.append if quiet else notify, time_limit)
@@ -84,6 +87,7 @@ def run_build(
     else:
         state.remember_build(program, sources)
         return
+    state.remember_failure(program)
     raise ArenaError("\n  ".join([f"{entry.name} was not built: {reason}", *last_lines.copy()]))
 
 

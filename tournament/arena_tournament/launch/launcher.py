@@ -2,9 +2,12 @@
 
 import errno
 import os
+import stat
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 
 from arena_games.registry import GAMES_VARIABLE, PLAYING_VARIABLE, game_locations
@@ -13,10 +16,14 @@ from arena_server.player import CannotStartError
 from arena_tournament.launch import linux
 from arena_tournament.launch.caps import MOST_THREADS, SCRATCH_BYTES
 from arena_tournament.launch.janitor import MARK_VARIABLE, Janitor
+from arena_tournament.launch.lending import Refusals
+from arena_tournament.launch.machine import MachineError, machine_failures
 from arena_tournament.launch.output import Output
 from arena_tournament.launch.process import BotProcess
 from arena_tournament.launch.runtime import Interpreter, find_runtime, interpreter, sdk_packages
 from arena_tournament.launch.sandbox import bubblewrap
+from arena_tournament.launch.surroundings import SandboxReport, ScratchFolder, Surroundings
+from arena_tournament.launch.temporary import forbids_programs
 from arena_tournament.model.bot import LaunchSpec
 
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
@@ -24,6 +31,7 @@ _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS
 _BOT_FOLDER, _SOCKET = "/bot", "/run/arena.sock"
 # Runtimes reserve far more than they touch, so the kernel's limit only backs up our measuring.
 _RESERVE_BYTES = 4 * 2**30
+_LIBRARY_SUFFIXES = (".so", ".node")
 _FAULTS_OF_THE_BOT = (errno.ENOENT, errno.EACCES, errno.ENOEXEC, errno.ENOTDIR, errno.E2BIG)
 
 
@@ -55,10 +63,16 @@ class Launcher:
         """Starts a bot's process.
 
         Call it on the event loop's thread: a sandbox dies with the thread that started it.
+        Raises `CannotStartError` if the bot is to blame, and `MachineError` if the machine is.
         """
+        with machine_failures(self._janitor.folder if self._sandboxed else self._janitor.files):
+            return self._launch(spec, token, output)
+
+    def _launch(self, spec: LaunchSpec, token: str, output: Output) -> BotProcess:
         folder = self._snapshots / spec.snapshot if spec.snapshot else self._empty_folder
         if not folder.is_dir():
-            raise FileNotFoundError(f"the snapshot of {spec.name} is missing from {folder}")
+            raise MachineError(f"the temporary folder {folder}, of {spec.name}'s files, has gone")
+        _require_runnable(spec, folder)
         python = interpreter(spec.grants.python)
         runtime = find_runtime(spec.command, folder, python)
         for mount in spec.grants.mounts:
@@ -71,29 +85,48 @@ class Launcher:
             command = [python.executable, "-P", "-m", "arena_bots.stdio", *command]
         search_path = [os.path.dirname(python.executable), *runtime.search_path, *_SYSTEM_PATH]
         environment = self._environment(spec, token, python, search_path)
-        if not self._sandboxed:
-            scratch = tempfile.mkdtemp(dir=self._janitor.folder)
-            environment["PATH"] += os.pathsep + os.environ.get("PATH", "")
-            environment |= {"HOME": scratch, "TMPDIR": scratch, "ARENA_ADDRESS": self._address}
-            return self._spawn(self._limits(spec) + command, folder, environment, output)
+        command = self._limits(spec) + command
+        with ExitStack() as unless_started, ExitStack() as passed:
+            surroundings: Surroundings
+            if self._sandboxed:
+                surroundings = report = SandboxReport(self._janitor.folder)
+                unless_started.callback(report.release)
+                files = [passed.enter_context(report.file).fileno()]
+                options = [*report.options, "--ro-bind", str(folder), _BOT_FOLDER]
+                if program := linux.escape_filter():
+                    file = passed.enter_context(tempfile.TemporaryFile(dir=self._janitor.folder))
+                    os.pwrite(file.fileno(), program, 0)
+                    options += ["--seccomp", str(file.fileno())]
+                    files.append(file.fileno())
+                readable = [*python.readable, *runtime.readable]
+                command = self._confinement(spec, readable, options) + command
+            else:
+                surroundings = scratch = ScratchFolder(self._janitor.files)
+                unless_started.callback(scratch.release)
+                files = []
+                environment["PATH"] += os.pathsep + os.environ.get("PATH", "")
+                environment |= {"HOME": scratch.path, "TMPDIR": scratch.path}
+                environment["ARENA_ADDRESS"] = self._address
+            popen = self._spawn(command, folder, environment, files)
+            unless_started.pop_all()
+        del surroundings
+        return BotProcess(popen, output, self._janitor, self._sandboxed)
 
-        options = ["--ro-bind", str(folder), _BOT_FOLDER, "--chdir", _BOT_FOLDER]
-        options += ["--ro-bind", self._address.removeprefix("unix://"), _SOCKET]
-        with tempfile.TemporaryFile(dir=self._janitor.folder) as filter_file:
-            if program := linux.escape_filter():
-                os.pwrite(filter_file.fileno(), program, 0)
-                options += ["--seccomp", str(filter_file.fileno())]
-            readable = [*python.readable, *runtime.readable, *sdk_packages(), self._sdk]
-            confinement = bubblewrap(
-                readable=[*readable, *map(Path, spec.grants.mounts)],
-                hidden=self._hidden,
-                scratch_bytes=SCRATCH_BYTES,
-                network=spec.grants.network,
-                extra=options,
-            )
-            command = confinement + self._limits(spec) + command
-            passed = [filter_file.fileno()] if program else []
-            return self._spawn(command, folder, environment, output, passed)
+    def _confinement(self, spec: LaunchSpec, needed: list[Path], options: list[str]) -> list[str]:
+        readable = [*needed, *sdk_packages(), self._sdk, *map(Path, spec.grants.mounts)]
+        socket = ["--ro-bind", self._address.removeprefix("unix://"), _SOCKET]
+        return bubblewrap(
+            readable=readable,
+            hidden=self._hidden,
+            scratch_bytes=SCRATCH_BYTES,
+            network=spec.grants.network,
+            extra=[*options, "--chdir", _BOT_FOLDER, *socket],
+            replaced=None if spec.lend_builtins else self._refusals.replacements(readable),
+        )
+
+    @cached_property
+    def _refusals(self) -> Refusals:
+        return Refusals(Path(tempfile.mkdtemp(dir=self._janitor.folder)))
 
     def _environment(
         self, spec: LaunchSpec, token: str, python: Interpreter, search_path: Sequence[str]
@@ -128,11 +161,10 @@ class Launcher:
         command: Sequence[str],
         folder: Path,
         environment: dict[str, str],
-        output: Output,
-        passed_files: Sequence[int] = (),
-    ) -> BotProcess:
+        passed_files: Sequence[int],
+    ) -> subprocess.Popen[bytes]:
         try:
-            popen = subprocess.Popen(
+            return subprocess.Popen(
                 command,
                 cwd=folder,
                 env=environment,
@@ -145,7 +177,26 @@ class Launcher:
         except OSError as error:
             if error.errno not in _FAULTS_OF_THE_BOT:
                 raise
+            if self._sandboxed and error.errno != errno.E2BIG:
+                raise MachineError(f"bubblewrap does not run: {error.strerror}") from error
             raise CannotStartError(
                 f"its command does not run: {error.strerror}", Cause.NOT_RUNNABLE
             ) from error
-        return BotProcess(popen, output, self._janitor, self._sandboxed)
+
+
+def _require_runnable(spec: LaunchSpec, folder: Path) -> None:
+    """Stops for a bot with compiled code, if its files lie where none can run."""
+    if forbids_programs(folder) and any(_is_program(path, spec) for path in folder.rglob("*")):
+        raise MachineError(
+            f"{spec.name} cannot run from the temporary folder {folder.parent}, which is mounted "
+            "noexec: set TMPDIR to one that is not"
+        )
+
+
+def _is_program(path: Path, spec: LaunchSpec) -> bool:
+    if not path.is_file():
+        return False
+    if path.suffix in _LIBRARY_SUFFIXES:
+        return True
+    is_source = path.suffix == ".py" and path.name != os.path.basename(spec.command[0])
+    return not is_source and bool(path.stat().st_mode & stat.S_IXUSR)

@@ -14,6 +14,7 @@ from arena_games.registry import game_locations
 from arena_server.causes import Cause
 from arena_server.player import CannotStartError
 from arena_tournament.launch.installation import installation_of, parts_of
+from arena_tournament.launch.machine import raise_if_shortage
 
 _PYTHON_NAMES = ("python", "python3")
 _SDK_PACKAGES = ("arena_bots", "arena_games", "arena_proto")
@@ -48,6 +49,8 @@ def interpreter(granted: str | None) -> Interpreter:
                 [granted, "-I", "-c", _DESCRIBE_PYTHON], capture_output=True, text=True, check=True
             )
         except (OSError, subprocess.CalledProcessError) as error:
+            if isinstance(error, OSError):
+                raise_if_shortage(error)
             raise CannotStartError(
                 f"its interpreter {granted} does not run: {error}", Cause.NOT_RUNNABLE
             ) from error

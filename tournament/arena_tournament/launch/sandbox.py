@@ -1,13 +1,15 @@
 """Confinement by bubblewrap: an allow-list of read-only paths, and nothing else."""
 
+import errno
 import os
 import shutil
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
 from arena_tournament.launch.linux import is_linux
+from arena_tournament.launch.machine import raise_if_shortage
 
 _SYSTEM = ("usr", "bin", "sbin", "lib", "lib32", "lib64", "libx32")
 _SYSTEM_SETTINGS = (
@@ -42,10 +44,21 @@ def sandbox_problem() -> str | None:
     if shutil.which("bwrap") is None:
         return "bubblewrap is not installed"
     command = [*bubblewrap(readable=(), hidden=(), scratch_bytes=2**20), "true"]
-    probe = subprocess.run(command, capture_output=True, text=True, env={"PATH": os.defpath})
-    if probe.returncode:
-        return f"bubblewrap does not work here ({probe.stderr.strip()})"
-    return None
+    failure = _failure_of(command)
+    return None if failure is None else f"bubblewrap does not work here ({failure})"
+
+
+def _failure_of(command: list[str]) -> str | None:
+    """Returns what a probe says if it fails. A shortage must not pass for a lack of the sandbox."""
+    try:
+        probe = subprocess.run(command, capture_output=True, text=True, env={"PATH": os.defpath})
+    except OSError as error:
+        raise_if_shortage(error)
+        return str(error)
+    for number in (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM):
+        if probe.returncode and os.strerror(number) in probe.stderr:
+            raise_if_shortage(OSError(number, probe.stderr))
+    return probe.stderr.strip() if probe.returncode else None
 
 
 def bubblewrap(
@@ -55,10 +68,12 @@ def bubblewrap(
     scratch_bytes: int,
     network: bool = False,
     extra: Iterable[str] = (),
+    replaced: Mapping[Path, Path] | None = None,
 ) -> list[str]:
     """The start of a command that sees the system and `readable`, each at its own path.
 
     `hidden` folders stay empty even if they lie inside those. `extra` are further options.
+    Wherever a real path in `replaced` would be seen, the file or folder that it maps to is instead.
     """
     command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--unshare-user"]
     command += ["--die-with-parent", "--cap-drop", "ALL", "--uid", _NOBODY, "--gid", _NOBODY]
@@ -99,10 +114,24 @@ def bubblewrap(
         else:
             continue
         bound.append(path)
+    for real, replacement in (replaced or {}).items():
+        for path in _appearances(real, bound, masks):
+            command += ["--ro-bind", str(replacement), str(path)]
     command += extra
     for path in (*sorted(masks), Path("/dev"), Path("/")):
         command += ["--remount-ro", str(path)]
     return [*command, "--"]
+
+
+def _appearances(real: Path, bound: list[Path], masks: set[Path]) -> set[Path]:
+    """Returns the paths in the sandbox at which a file can be seen. Links can make them several."""
+    paths = set()
+    for place in bound:
+        if place not in masks and real.is_relative_to(source := os.path.realpath(place)):
+            path = place / real.relative_to(source)
+            if next(outer for outer in reversed(bound) if path.is_relative_to(outer)) == place:
+                paths.add(path)
+    return paths
 
 
 @cache
@@ -116,5 +145,5 @@ def _can_forbid_namespaces() -> bool:
 
     Inside a namespace of its own, a bot could mount scratch space without a cap.
     """
-    command = ["bwrap", "--unshare-user", "--disable-userns", "--ro-bind", "/", "/", "true"]
-    return subprocess.run(command, capture_output=True).returncode == 0
+    options = ["--unshare-user", "--disable-userns", "--ro-bind", "/", "/"]
+    return _failure_of([shutil.which("bwrap") or "bwrap", *options, "true"]) is None
