@@ -1,5 +1,6 @@
 """Every command that reads a results folder, and what it gives, in a form that can be compared."""
 
+import csv
 import json
 import re
 import subprocess
@@ -38,31 +39,54 @@ class Reader(NamedTuple):
 
 
 def without_additions(now, then):
-    """Drops from `now` what a later version may add: an object's fields, and a page's words."""
+    """Drops from `now` what a later version may add: fields, columns, lines and words."""
     if isinstance(now, dict) and isinstance(then, dict):
         return {key: without_additions(now[key], then[key]) for key in then if key in now}
     if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
         return list(map(without_additions, now, then))
-    if isinstance(now, _Page) and isinstance(then, _Page):
+    if isinstance(now, _InOrder) and isinstance(then, _InOrder):
         # Each search starts where the last one ended, so the order counts.
         remaining = iter(now)
-        return _Page(text for text in then if text in remaining)
+        return _InOrder(text for text in then if text in remaining)
+    if isinstance(now, _Facts) and isinstance(then, _Facts):
+        return _Facts(now & then)
     return now
 
 
-class _Page(tuple):
-    """The pieces of text that a page shows, in order."""
+class _InOrder(tuple):
+    """Pieces of text, between which a later version may put others."""
 
-    @classmethod
-    def of(cls, html):
-        pieces = re.split(r"(?s)<script.*?</script>|<[^>]*>", html)
-        return cls(" ".join(unescape(piece).split()) for piece in pieces if piece.strip())
+
+class _Facts(frozenset):
+    """The figures, ids and links of a text for people, whose words and layout may change."""
+
+
+def _facts_of_page(html):
+    # Pictures and charts are free to change, and so are the counter and a rating's margin.
+    html = re.sub(r"(?s)<(script|svg|output)\b.*?</\1>|±\d+", "", html)
+    links = (unescape(link).partition("?")[0] for link in re.findall(r'<a [^>]*href="(.*?)"', html))
+    text = unescape(re.sub(r"<[^>]*>", " ", html))
+    return _Facts([*links, *re.findall(r"\b[0-9a-f]{8,}\b|\d+(?:[,.]\d+)*%?", text)])
+
+
+def _rows_of_grids(lines):
+    """Each row's place, name and figures, but for its margin, which may be given by its ends."""
+    rows = (re.sub(r"[|≥≤≈]", " ", line).split() for line in lines if re.match(r"[| ]*\d", line))
+    return _InOrder(cell for row in rows for cell in row[:3] + row[4:])
 
 
 def _leaderboard(reader):
-    forms = ("table", "csv", "markdown")
-    shown = {form: reader.lines("leaderboard", "results", "--format", form) for form in forms}
-    return shown | {"json": reader.json("leaderboard", "results", "--format", "json")}
+    def shown(form, *flags):
+        return reader.lines("leaderboard", "results", "--format", form, *flags)
+
+    header, *rows = csv.reader(f"{line}\n" for line in shown("csv")[:-1])
+    return {
+        "table": _rows_of_grids(shown("table", "--no-cross-table")),
+        "markdown": _rows_of_grids(shown("markdown", "--no-cross-table")),
+        # By position too, since a script may take the columns so.
+        "csv": [dict(enumerate(row)) for row in (header, *rows)],
+        "json": reader.json("leaderboard", "results", "--format", "json"),
+    }
 
 
 def _export(reader):
@@ -84,8 +108,8 @@ def _export_for_an_author(reader):
 def _replay(reader):
     replay = "replay", "results", reader.match["match"]
     return {
-        "whole": reader.lines(*replay),
-        "as a seat": reader.lines(*replay, "--seat", reader.seat, "--positions"),
+        "whole": _InOrder(reader.lines(*replay)),
+        "as a seat": _InOrder(reader.lines(*replay, "--seat", reader.seat, "--positions")),
     }
 
 
@@ -134,11 +158,14 @@ def _web(reader):
     served = {route: _page_or_json(text, route.startswith("/api")) for route, text in texts.items()}
     # A revision promises only to change when the pages do.
     assert served["/api/status"].pop("revision")
+    # Pictures are free to change.
+    replay = served[f"/api{match}/positions"]
+    replay.update(lines=bool(replay["lines"]), positions=len(replay["positions"]))
     return served
 
 
 def _page_or_json(text, is_json):
-    return json.loads(text) if is_json else _Page.of(text)
+    return json.loads(text) if is_json else _facts_of_page(text)
 
 
 READINGS = {

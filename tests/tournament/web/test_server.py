@@ -98,8 +98,8 @@ def test_a_malformed_address_is_refused(league, listen):
         serve(league, listen, [], None, None)
 
 
-def test_a_missing_folder_and_a_taken_port_are_explained(league, tmp_path):
+def test_a_file_for_a_folder_and_a_taken_port_are_explained(league):
     with pytest.raises(InputError, match="is not a folder"):
-        serve(tmp_path / "missing", "127.0.0.1:0", [], None, None)
+        serve(league / "results.sqlite", "127.0.0.1:0", [], None, None)
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(ArenaError, match="in use"):
         serve(league, f"127.0.0.1:{taken.getsockname()[1]}", [], None, None)

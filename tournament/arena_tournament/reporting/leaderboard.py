@@ -1,16 +1,22 @@
 """The leaderboard as data, for the terminal and the web alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from arena_tournament.model.league import About
 from arena_tournament.model.plan import BoardPlan, Withdrawal
-from arena_tournament.ratings.elo import DEFAULT_PRIOR, rate_matches
+from arena_tournament.ratings.elo import DEFAULT_PRIOR, Ratings, rate_matches
+from arena_tournament.ratings.head_to_head import ScoreIntervals, score_intervals
 from arena_tournament.ratings.links import Bound
 from arena_tournament.ratings.matches import Floats, Integers, Matches
 from arena_tournament.store.reader import Results
+
+#: Below this likelihood, the 95% interval of two bots' gap holds 0.
+SURE_ENOUGH = 0.975
 
 
 @dataclass(frozen=True)
@@ -21,9 +27,9 @@ class Standing:
     #: From 1, within its pool. Bots with equal ratings share a place.
     place: int
     elo: float
-    #: Half the 95% interval. None after a single deal, and 0 for the anchor.
+    #: The wider side of the 95% interval. None after a single deal, and 0 for the anchor.
     error: float | None
-    #: "lower": it won everything, so its rating is at least this. "upper": it lost everything.
+    #: "lower": it won everything, so its interval has no upper end. "upper": it lost everything.
     bound: Bound | None
     #: From 0. Ratings of different pools cannot be compared.
     pool: int
@@ -37,6 +43,13 @@ class Standing:
     seconds_a_move: float | None = None
     #: What the league gave this bot beyond the others.
     grants: dict[str, Any] = field(default_factory=dict)
+    #: The ends of the 95% interval. Each is None where the results set no limit.
+    lower: float | None = None
+    upper: float | None = None
+    #: Whether the results do not tell it from the next of its pool.
+    too_close_to_call: bool = False
+    #: The place of the best bot from which, as from all between them, the results do not tell it.
+    shared_place: int = 0
 
     @property
     def win_share(self) -> float:
@@ -49,6 +62,9 @@ class CrossTable:
 
     #: How often the row's bot finished ahead of the column's, a tie counting half.
     points: Floats
+    #: The matches, and each row's number in them.
+    _groups: Sequence[Matches] = field(default=(), repr=False)
+    _numbers: Integers | None = field(default=None, repr=False)
 
     def meetings(self, row: int, column: int) -> int:
         return round(float(self.points[row, column] + self.points[column, row]))
@@ -57,6 +73,17 @@ class CrossTable:
         """The row's share of the points, 0 to 1. None if the two never met."""
         meetings = self.meetings(row, column)
         return float(self.points[row, column]) / meetings if meetings else None
+
+    def intervals(self, rows: Sequence[int], columns: Sequence[int]) -> Floats:
+        """The two ends of each score's 95% interval, by row and column. NaN if they never met."""
+        numbers = np.arange(len(self.points)) if self._numbers is None else self._numbers
+        return self._intervals.between(numbers[list(rows)], numbers[list(columns)])
+
+    @cached_property
+    def _intervals(self) -> ScoreIntervals:
+        # Only on demand: the table of a large field is seldom shown.
+        bots = 1 + max((int(group.bot.max(initial=0)) for group in self._groups), default=0)
+        return score_intervals(bots, self._groups)
 
 
 @dataclass(frozen=True)
@@ -80,6 +107,14 @@ class RatedBoard:
     seat_wins: tuple[int, ...] = ()
     withdrawn: tuple[Withdrawal, ...] = ()
     unsandboxed_matches: int = 0
+    #: Whether nothing is left to play.
+    complete: bool = True
+    #: These five are as the board's plan has them.
+    failed_builds: tuple[str, ...] = ()
+    untried: tuple[str, ...] = ()
+    why_unplayed: str | None = None
+    walkover: str | None = None
+    about: dict[str, About] = field(default_factory=dict)
 
     @property
     def pools(self) -> list[list[Standing]]:
@@ -87,6 +122,31 @@ class RatedBoard:
         for standing in self.ratings:
             pools.setdefault(standing.pool, []).append(standing)
         return list(pools.values())
+
+    @property
+    def without_match(self) -> list[str]:
+        """The unrated bots, and the new ones that are still on trial."""
+        rated = {standing.bot for standing in self.ratings}
+        return [bot for bot in dict.fromkeys(self.unrated + self.untried) if bot not in rated]
+
+    @property
+    def podium(self) -> list[list[Standing]]:
+        """The bots of the first three places, with those that share one together.
+
+        It is empty if the pools never met.
+        """
+        places: dict[int, list[Standing]] = {}
+        for standing in self.ratings if len(self.pools) == 1 else ():
+            if standing.shared_place <= 3:
+                places.setdefault(standing.shared_place, []).append(standing)
+        return list(places.values())
+
+    @property
+    def leaders(self) -> list[str]:
+        """The bot in first place, or those that share it."""
+        if self.walkover:
+            return [self.walkover]
+        return [standing.bot for place in self.podium[:1] for standing in place]
 
     @property
     def seat_win_shares(self) -> tuple[float, ...]:
@@ -133,18 +193,43 @@ def rate_board(
         below = [rating.bot for rating in ratings.ranked[row + 1 : row + 2] if rating.pool == pool]
         likelihood = ratings.gap(bot, below[0]).likelihood if below else None
         counts = int(matches[bot]), int(wins[bot])
-        standings.append(Standing(bots[bot], place, elo, error, bound, pool, *counts, likelihood))
+        standing = Standing(bots[bot], place, elo, error, bound, pool, *counts, likelihood)
+        lower, upper = ratings.interval(bot)
+        standings.append(replace(standing, lower=lower, upper=upper))
     order = np.array([rating.bot for rating in ratings.ranked], np.intp)
     return RatedBoard(
         name,
         game=None,
         matches=sum(len(group.deal) for group in groups),
-        ratings=tuple(standings),
-        cross_table=CrossTable(ratings.points[np.ix_(order, order)]),
+        ratings=tuple(_with_close_calls(standings, ratings)),
+        cross_table=CrossTable(ratings.points[np.ix_(order, order)], groups, order),
         unrated=tuple(bot for bot, played in zip(bots, matches, strict=True) if not played),
         anchor=anchor if anchor and any(row.bot == anchor[0] for row in standings) else None,
         players=groups[0].bot.shape[1] if len(groups) == 1 else None,
     )
+
+
+def _with_close_calls(standings: Sequence[Standing], ratings: Ratings) -> Iterator[Standing]:
+    """Marks the bots that the results do not tell apart.
+
+    A place is shared with the best of a group and not from neighbour to neighbour, or a large
+    field would be one tie from top to bottom.
+    """
+
+    def is_close(upper: int, lower: int) -> bool:
+        if lower == len(standings) or standings[upper].pool != standings[lower].pool:
+            return False
+        gap = ratings.gap(ratings.ranked[upper].bot, ratings.ranked[lower].bot)
+        return gap.likelihood is None or gap.likelihood < SURE_ENOUGH
+
+    best = 0
+    for row, standing in enumerate(standings):
+        # Bots with equal ratings stay together, even if the best is surely ahead of just one.
+        is_level = standing.place > 1 and standing.place == standings[row - 1].place
+        if row and not is_level and not is_close(best, row):
+            best = row
+        place = standings[best].place
+        yield replace(standing, too_close_to_call=is_close(row, row + 1), shared_place=place)
 
 
 def _stored_board(results: Results, plan: BoardPlan) -> RatedBoard:
@@ -174,6 +259,12 @@ def _stored_board(results: Results, plan: BoardPlan) -> RatedBoard:
         seat_wins=tuple(matches.sole_winners().sum(axis=0).tolist()),
         withdrawn=plan.withdrawn,
         unsandboxed_matches=results.progress[plan.name].unsandboxed,
+        complete=plan.is_complete(board.matches),
+        failed_builds=plan.failed_builds,
+        untried=plan.untried,
+        why_unplayed=plan.why_unplayed,
+        walkover=plan.walkover,
+        about=plan.about,
     )
 
 

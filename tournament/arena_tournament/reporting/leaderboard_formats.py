@@ -3,17 +3,23 @@
 import csv
 import io
 import json
+import math
 from dataclasses import asdict
 from typing import Any
 
+from arena_tournament.model.league import About
 from arena_tournament.reporting.leaderboard import Leaderboard, RatedBoard, Standing
 from arena_tournament.reporting.leaderboard_grids import as_markdown, as_table
+from arena_tournament.reporting.leaderboard_words import remarks, verdict
 from arena_tournament.text.spreadsheet import spreadsheet_text
 
 _CSV_COLUMNS = (
     *("board", "game", "pool", "place", "bot", "elo", "error", "bound", "matches", "wins"),
     *("faults", "seconds_a_move", "stronger_than_next", "grants", "withdrawn"),
+    *("lower", "upper", "too_close_to_call", "shared_place", "authors", "note"),
 )
+#: The intervals of a field of thousands would take more memory than all else.
+_MOST_WITH_INTERVALS = 100
 
 
 def print_leaderboard(
@@ -47,13 +53,21 @@ def as_csv(leaderboard: Leaderboard) -> str:
     for board in leaderboard.boards:
         rows: list[dict[str, Any]] = [
             *(_standing_fields(row) | {"grants": " ".join(row.grants)} for row in board.ratings),
-            *({"bot": bot, "matches": 0} for bot in board.unrated),
+            *({"bot": bot, "matches": 0} for bot in board.without_match),
             *({"bot": gone.bot, "withdrawn": gone.reason} for gone in board.withdrawn),
         ]
         for row in rows:
-            cells = {"board": board.name, "game": board.game, **row}.items()
-            writer.writerow({k: spreadsheet_text(v) if isinstance(v, str) else v for k, v in cells})
+            cells = {"board": board.name, "game": board.game, **row, **_told(board, row["bot"])}
+            writer.writerow(
+                {k: spreadsheet_text(v) if isinstance(v, str) else v for k, v in cells.items()}
+            )
     return text.getvalue()
+
+
+def _told(board: RatedBoard, bot: str) -> dict[str, str]:
+    """The cells of a bot's row that hold words."""
+    notes = [*remarks(board, bot), *([verdict(board)] if board.why_unplayed else [])]
+    return {"authors": ", ".join(board.about.get(bot, About()).authors), "note": "; ".join(notes)}
 
 
 def _board_fields(board: RatedBoard) -> dict[str, Any]:
@@ -70,7 +84,21 @@ def _board_fields(board: RatedBoard) -> dict[str, Any]:
         "anchor": board.anchor and {"bot": board.anchor[0], "elo": board.anchor[1]},
         "seat_wins": list(board.seat_wins),
         "cross_table": board.cross_table.points.tolist(),
+        "cross_table_intervals": _intervals(board),
+        "leaders": board.leaders,
+        "complete": board.complete,
+        "failed_builds": list(board.failed_builds),
+        "untried": list(board.untried),
+        "why_unplayed": board.why_unplayed,
+        "walkover": board.walkover,
+        "about": {bot: asdict(about) for bot, about in board.about.items()},
     }
+
+
+def _intervals(board: RatedBoard) -> list[list[list[float] | None]]:
+    bots = range(min(len(board.ratings), _MOST_WITH_INTERVALS))
+    rows = board.cross_table.intervals(bots, bots).round(4).tolist()
+    return [[None if math.isnan(ends[0]) else ends for ends in row] for row in rows]
 
 
 def _standing_fields(standing: Standing) -> dict[str, Any]:
@@ -89,6 +117,10 @@ def _standing_fields(standing: Standing) -> dict[str, Any]:
         "seconds_a_move": _rounded(standing.seconds_a_move, 7),
         # Only their names: the values hold paths of the organiser's machine.
         "grants": list(standing.grants),
+        "lower": _rounded(standing.lower, 4),
+        "upper": _rounded(standing.upper, 4),
+        "too_close_to_call": standing.too_close_to_call,
+        "shared_place": standing.shared_place,
     }
 
 

@@ -1,5 +1,6 @@
 """The leaderboard for people to read: in a terminal, or as Markdown."""
 
+import math
 import re
 import shutil
 import textwrap
@@ -8,19 +9,29 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 
 from arena_tournament.reporting.leaderboard import Leaderboard, RatedBoard, Standing
-from arena_tournament.text.amounts import duration_text, percent_text
+from arena_tournament.reporting.leaderboard_words import (
+    FAILED_BUILD,
+    ONE_END,
+    board_remarks,
+    interval_text,
+    likelihood_text,
+    verdict,
+)
+from arena_tournament.text.amounts import counted, duration_text, percent_text
 from arena_tournament.text.terminal import printable
 
 #: A header and its rows. The first two columns are a place and a bot's name.
 Grid = list[list[str]]
 
 _NARROWEST = 80
-_CROSS_TABLE_COLUMNS = 12
+_MOST_CROSSED_UNASKED = 12
+#: What a cross table's column takes, and its places and names at least.
+_CROSS_CELL, _CROSS_MARGIN = 8, 16
 _LOG_LINES = 8
-_CROSS_TABLE_TITLE = "Score of each row against each column, in %"
+_CROSS_TABLE_TITLE = "Score of each row against each column, in %, over its 95% interval"
 _LEGEND = (
-    "±: the 95% interval. >Next: how likely the bot is to be stronger than the next. "
-    "Wins: sole first places."
+    "±: the 95% interval, or its ends where it is lopsided. >Next: how likely the bot is to be "
+    "stronger than the next; ≈ means too close to call. Wins: sole first places."
 )
 
 
@@ -33,7 +44,7 @@ def as_table(leaderboard: Leaderboard, cross_table: bool | None = None) -> str:
     parts = []
     for board in leaderboard.boards:
         parts.append(wrapped(_title(board)))
-        for title, grid in _grids(board, cross_table):
+        for title, grid in _grids(board, cross_table, (width - _CROSS_MARGIN) // _CROSS_CELL):
             parts.append("\n".join([*filter(None, [title]), *_aligned(grid, width)]))
         parts.append("\n".join(wrapped(note, "  ") for note in _notes(board)))
         for gone in board.withdrawn:
@@ -47,7 +58,7 @@ def as_markdown(leaderboard: Leaderboard, cross_table: bool | None = None) -> st
     parts = [f"# {_escaped(leaderboard.name)}"]
     for board in leaderboard.boards:
         parts.append(f"## {_escaped(_title(board))}")
-        for title, grid in _grids(board, cross_table):
+        for title, grid in _grids(board, cross_table, _MOST_CROSSED_UNASKED):
             header, *rows = (" | ".join(map(_escaped, row)) for row in grid)
             rule = " | ".join(":--" if column == 1 else "--:" for column in range(len(grid[0])))
             parts += [title, "\n".join(f"| {line} |" for line in (header, rule, *rows))]
@@ -62,15 +73,17 @@ def as_markdown(leaderboard: Leaderboard, cross_table: bool | None = None) -> st
 def _title(board: RatedBoard) -> str:
     facts = [board.game] if board.game and board.game != board.name else []
     if board.players:
-        facts.append(f"{board.players} players")
+        facts.append(f"{board.players} seats")
     if board.planned_matches and board.planned_matches != board.matches:
         facts.append(f"{board.matches:,} of {board.planned_matches:,} matches")
     else:
-        facts.append(f"{board.matches:,} match{'' if board.matches == 1 else 'es'}")
+        facts.append(counted(board.matches, "match", "matches"))
     return f"{board.name}: {', '.join(facts)}"
 
 
-def _grids(board: RatedBoard, cross_table: bool | None) -> Iterator[tuple[str, Grid]]:
+def _grids(
+    board: RatedBoard, cross_table: bool | None, most_columns: int
+) -> Iterator[tuple[str, Grid]]:
     pools = board.pools
     first = 0
     for number, pool in enumerate(pools):
@@ -79,22 +92,22 @@ def _grids(board: RatedBoard, cross_table: bool | None) -> Iterator[tuple[str, G
         title = f"Pool {number + 1} of {len(pools)}" if len(pools) > 1 else ""
         # A results file tells nothing of faults and times.
         yield title, [row[:-2] for row in grid] if board.planned_matches is None else grid
-        if cross_table or (cross_table is None and 2 < len(pool) <= _CROSS_TABLE_COLUMNS):
-            for start in range(0, len(pool), _CROSS_TABLE_COLUMNS):
-                columns = range(start, min(start + _CROSS_TABLE_COLUMNS, len(pool)))
+        if cross_table or (cross_table is None and 2 < len(pool) <= _MOST_CROSSED_UNASKED):
+            step = math.ceil(len(pool) / math.ceil(len(pool) / most_columns))
+            for start in range(0, len(pool), step):
+                columns = range(start, min(start + step, len(pool)))
                 yield _CROSS_TABLE_TITLE, _cross_grid(board, pool, first, columns)
         first += len(pool)
 
 
 def _cells(board: RatedBoard, standing: Standing) -> list[str]:
-    error = "" if standing.error is None else f"{standing.error:.0f}"
-    likelihood = standing.stronger_than_next
+    marks = "†" * bool(standing.grants) + "‡" * (standing.bot in board.failed_builds)
     return [
         str(standing.place),
-        standing.bot + (" †" if standing.grants else ""),
-        {"lower": "≥", "upper": "≤", None: ""}[standing.bound] + str(round(standing.elo)),
-        "fixed" if board.anchor and board.anchor[0] == standing.bot else error,
-        "" if likelihood is None else percent_text(min(likelihood, 0.999)),
+        f"{standing.bot} {marks}" if marks else standing.bot,
+        str(round(standing.elo)),
+        interval_text(board, standing, sign=""),
+        ("≈ " * standing.too_close_to_call + likelihood_text(standing)).rstrip(),
         f"{standing.matches:,}",
         percent_text(standing.win_share),
         f"{standing.faults:,}",
@@ -104,14 +117,37 @@ def _cells(board: RatedBoard, standing: Standing) -> list[str]:
 
 def _cross_grid(board: RatedBoard, pool: Sequence[Standing], first: int, columns: range) -> Grid:
     grid = [["", "", *(str(column + 1) for column in columns)]]
+    rows = range(first, first + len(pool))
+    intervals = board.cross_table.intervals(rows, [first + column for column in columns]).tolist()
     for row, standing in enumerate(pool):
         scores = (board.cross_table.score(first + row, first + column) for column in columns)
         cells = ("·" if score is None else f"{100 * score:.0f}" for score in scores)
         grid.append([str(row + 1), standing.bot, *cells])
+        grid.append(["", "", *(_ends_text(*ends) for ends in intervals[row])])
     return grid
 
 
+def _ends_text(low: float, high: float) -> str:
+    return "" if math.isnan(low) else f"{100 * low:.0f}-{100 * high:.0f}"
+
+
+def _duel_text(board: RatedBoard) -> str:
+    """Tells the one score of a board with two bots, which has no cross table."""
+    first, second = board.ratings
+    score, [[ends]] = board.cross_table.score(0, 1), board.cross_table.intervals([0], [1]).tolist()
+    return (
+        f"{first.bot} scored {percent_text(score or 0)} against {second.bot} "
+        f"(95% interval: {_ends_text(*ends)}%)."
+    )
+
+
 def _notes(board: RatedBoard) -> Iterator[str]:
+    if board.why_unplayed or len(board.leaders) > 1:
+        yield verdict(board)
+    for bot, remark in board_remarks(board):
+        yield f"{'‡ ' * (remark == FAILED_BUILD)}{bot}: {remark}."
+    if len(board.ratings) == 2:
+        yield _duel_text(board)
     if shares := board.seat_win_shares:
         seats = [f"seat {seat} {share:.1%}" for seat, share in enumerate(shares)]
         if tied := board.matches - sum(board.seat_wins):
@@ -122,17 +158,17 @@ def _notes(board: RatedBoard) -> Iterator[str]:
     if board.anchor:
         yield f"Ratings and intervals are measured from {board.anchor[0]}, the anchor."
     if any(standing.bound for standing in board.ratings):
-        yield (
-            "A rating with ≥ or ≤ is only a bound: the bot, alone or in a group, won or lost every "
-            "match against the rest."
-        )
+        yield ONE_END
     if any(standing.error is None for standing in board.ratings):
         yield "A bot that played a single deal has no interval."
     for standing in board.ratings:
         if standing.grants:
             yield f"† {standing.bot} was granted: {', '.join(standing.grants)}."
-    if board.unrated:
-        yield f"No match yet: {', '.join(board.unrated)}."
+    for bot, about in board.about.items():
+        if about.authors:
+            yield f"{bot} is by {', '.join(about.authors)}."
+    if board.unrated and board.unrated != (board.walkover,):
+        yield f"No match{'' if board.complete else ' yet'}: {', '.join(board.unrated)}."
 
 
 def _closing_notes(leaderboard: Leaderboard) -> Iterator[str]:

@@ -18,6 +18,9 @@ class Links(ABC):
     def static(self, name: str) -> str: ...
 
     @abstractmethod
+    def overview(self) -> str: ...
+
+    @abstractmethod
     def leaderboard(self, board: str | None = None) -> str: ...
 
     @abstractmethod
@@ -34,7 +37,9 @@ class Links(ABC):
         """
 
     @abstractmethod
-    def match(self, match_id: str, move: int | None = None) -> str | None: ...
+    def match(
+        self, match_id: str, move: int | None = None, seat: int | None = None
+    ) -> str | None: ...
 
 
 class ServerLinks(Links):
@@ -44,6 +49,9 @@ class ServerLinks(Links):
 
     def static(self, name: str) -> str:
         return f"/static/{name}"
+
+    def overview(self) -> str:
+        return "/overview"
 
     def leaderboard(self, board: str | None = None) -> str:
         return "/" + query(board=board)
@@ -58,8 +66,8 @@ class ServerLinks(Links):
         start = self.matches(board, bot=bot, opponent="")
         return lambda opponent: start + _quoted(opponent)
 
-    def match(self, match_id: str, move: int | None = None) -> str:
-        return f"/matches/{match_id}{query(move=move)}"
+    def match(self, match_id: str, move: int | None = None, seat: int | None = None) -> str:
+        return f"/matches/{match_id}{query(move=move, seat=seat)}"
 
 
 class ReportLinks(Links):
@@ -76,6 +84,9 @@ class ReportLinks(Links):
     def static(self, name: str) -> str:
         return f"{self._root}static/{name}"
 
+    def overview(self) -> str:
+        return f"{self._root}overview.html"
+
     def leaderboard(self, board: str | None = None) -> str:
         return f"{self._root}index.html" if board is None else self._on(board, "index")
 
@@ -89,10 +100,10 @@ class ReportLinks(Links):
         table = f"{self.bot(board, bot)}#opponents"
         return lambda opponent: table
 
-    def match(self, match_id: str, move: int | None = None) -> str | None:
+    def match(self, match_id: str, move: int | None = None, seat: int | None = None) -> str | None:
         if match_id not in self._replays:
             return None
-        return f"{self._root}matches/{match_id}.html{query(move=move)}"
+        return f"{self._root}matches/{match_id}.html{query(move=move, seat=seat)}"
 
     def _on(self, board: str, page: str) -> str:
         return f"{self._root}board-{_ascii_stem(board)}/{page}.html"

@@ -14,7 +14,7 @@ from arena_tournament.web.pages import STATIC_FILES, Pages
 from arena_tournament.web.report_folder import check_replaceable, replace_report
 from arena_tournament.web.review import BoardReview, Review, read_review
 
-_SERVER_ONLY = ("live.js", "play.js")
+_SERVER_ONLY = ("live.js", "open_matches.js", "play.js", "play_picking.js", "play_setup.js")
 
 
 def write_report(folder: Path, out: Path, replays: int, logs: bool) -> Review:

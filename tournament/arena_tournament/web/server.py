@@ -8,6 +8,7 @@ from pathlib import Path
 import uvicorn
 
 from arena_tournament.model.errors import ArenaError, InputError
+from arena_tournament.store.database import NoResultsError
 from arena_tournament.store.reader import Results
 from arena_tournament.text.address import address_text, split_address
 from arena_tournament.text.terminal import notify
@@ -18,13 +19,18 @@ _LAST_REQUESTS_TIME = 2
 
 
 def serve(
-    folder: Path, listen: str, allowed_hosts: Sequence[str], logs: bool | None, play: bool | None
+    folder: Path,
+    listen: str,
+    allowed_hosts: Sequence[str],
+    logs: bool | None,
+    play: bool | None,
+    play_league_bots: bool | None = None,
 ) -> None:
     """Serves the folder until it is interrupted.
 
-    Left as None, `logs` and `play` are on only for this machine's own use.
+    Left as None, the three switches are on only for this machine's own use.
     """
-    if not folder.is_dir():
+    if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is not a folder; `tournament run` makes a folder of results")
     host, port = _host_and_port(listen, "--listen")
     if port is None:
@@ -35,13 +41,17 @@ def serve(
         address = ip_address(bound)
         # Another name for a server on loopback means that a proxy lets other machines in.
         private = address.is_loopback and not names
-        logs, play = (private if choice is None else choice for choice in (logs, play))
+        if play is None and play_league_bots:
+            play = True
+        choices = logs, play, play_league_bots
+        logs, play, league_bots = (private if choice is None else choice for choice in choices)
         hosts = [host, *names, *([] if address.is_loopback else [socket.gethostname()])]
-        app = make_site(
-            folder, logs=logs, human_matches=HumanMatches() if play else None, hosts=hosts
-        )
+        human_matches = HumanMatches(league_bots=league_bots) if play else None
+        app = make_site(folder, logs=logs, human_matches=human_matches, hosts=hosts)
         try:
             Results(folder, untouched=True).close()
+        except NoResultsError:
+            notify(f"{folder} holds no results yet. The pages will show them once a run begins.")
         except ArenaError as error:
             notify(f"warning: {error}")
         if not private:
