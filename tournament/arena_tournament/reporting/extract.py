@@ -94,7 +94,8 @@ def _own_board(board: BoardPlan, bot: str, tables: list[TableInRound]) -> BoardP
         for withdrawal in board.withdrawn
         if withdrawal.bot == bot
     )
-    if not entrants and not withdrawn:
+    untried = (bot,) if bot in board.untried else ()
+    if not (entrants or withdrawn or untried):
         return None
     return BoardPlan(
         board.conditions,
@@ -105,6 +106,9 @@ def _own_board(board: BoardPlan, bot: str, tables: list[TableInRound]) -> BoardP
         anchor=board.anchor if board.anchor and board.anchor[0] in met else None,
         tables_asked=board.tables_asked,
         gauntlet=board.gauntlet,
+        failed_builds=tuple(name for name in board.failed_builds if name in met),
+        untried=untried,
+        about={name: about for name, about in board.about.items() if name in met},
     )
 
 

@@ -101,10 +101,9 @@ class Results:
 
     @property
     def complete(self) -> bool:
-        """Whether every board has a table, and all their matches are played."""
+        """Whether the league is planned, and no board has anything left to play."""
         return bool(self.plan.boards) and all(
-            0 < board.planned_matches == self.progress[board.name].played
-            for board in self.plan.boards
+            board.is_complete(self.progress[board.name].played) for board in self.plan.boards
         )
 
     def outcomes(self, board: BoardPlan) -> Outcomes:
