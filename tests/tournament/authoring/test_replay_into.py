@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from arena_games.record import Fault, FaultKind
+from arena_server.causes import Cause, Diagnosis
 from arena_tournament.authoring.host import authors_host
 from arena_tournament.authoring.replay_into import replay_into
 from arena_tournament.hosting.bots import bot_of, conditions_of
@@ -13,6 +14,7 @@ from arena_tournament.model.block import Block
 from arena_tournament.model.errors import ArenaError, InputError
 from arena_tournament.model.league import Board, Entry, Settings
 from arena_tournament.model.plan import BoardPlan, Plan
+from arena_tournament.reporting.extract import WITHHELD
 from arena_tournament.store.reader import Results
 from arena_tournament.store.writer import StoreWriter
 from support.command import tournament
@@ -96,15 +98,43 @@ def test_a_bot_that_keeps_crashing_is_not_asked_for_ever(tmp_path, match):
     assert shown.endswith("the other 4 were left.")
 
 
-def test_a_timeout_that_happens_again_is_the_same(tmp_path, match):
+def faulting_at_once(match, kind, message, evidence=None, **conditions):
     seat = match.record.faults[0].seat
     first = next(place for place, move in enumerate(match.record.moves) if move[0] == seat)
-    message = "did not answer within the move time of 0.1 s and the time bank of 0 s"
-    hung = match._replace(
-        conditions=replace(match.conditions, move_time=0.1, time_bank=0.0),
-        record=match.record._replace(faults=(Fault(seat, FaultKind.TIMEOUT, first, message),)),
+    return match._replace(
+        conditions=replace(match.conditions, **conditions),
+        record=match.record._replace(faults=(Fault(seat, kind, first, message),)),
+        diagnoses={seat: Diagnosis(Cause.UNKNOWN, True, evidence)} if evidence else {},
     )
-    assert "differ: 0 of 1." in fed(hung, write_bot(tmp_path, "os.kill(os.getpid(), 19)"))
+
+
+def test_a_timeout_that_happens_again_is_the_same_and_both_are_measured(tmp_path, match):
+    evidence = {"seconds": 0.125, "time_bank": 0.0}
+    message = "did not answer within clocks that were worded otherwise"
+    hung = faulting_at_once(match, FaultKind.TIMEOUT, message, evidence, move_time=0.1)
+    shown = fed(hung, write_bot(tmp_path, "os.kill(os.getpid(), 19)"))
+    assert "differ: 0 of 1." in shown
+    assert "measured then: took 125 ms, had 0 ms in its bank" in shown
+    assert re.search("measured now: .*took .*, had 0 ms in its bank", shown)
+
+
+@pytest.mark.parametrize(
+    ("kind", "message", "line", "differing"),
+    [
+        ("crash", "exited with status 5", "os._exit(5)", 0),
+        ("crash", "exited with status 5", "os._exit(6)", 1),
+        ("crash", WITHHELD, "os._exit(6)", 0),
+        ("error", "KeyError: <object object at 0x7f0012345678>", "{}[object()]", 0),
+        ("error", "OSError: …/bot.log", "raise OSError('/tmp/a/bot.log')", 0),
+        ("error", "KeyError: 1", "{}[2]", 1),
+    ],
+)
+def test_other_faults_are_the_same_but_for_chance_details(
+    tmp_path, match, kind, message, line, differing
+):
+    shown = fed(faulting_at_once(match, FaultKind(kind), message), write_bot(tmp_path, line))
+    assert f"differ: {differing} of 1" in shown
+    assert f" {kind}: " in shown
 
 
 def test_a_bot_that_cannot_start(tmp_path, match):

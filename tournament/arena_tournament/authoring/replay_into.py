@@ -1,46 +1,73 @@
 """Feeds one seat's recorded turns to a bot, to see where it now chooses differently."""
 
 import asyncio
+import re
 import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
 from arena_games.game import IllegalActionError, MalformedActionError
 from arena_games.match import replay
-from arena_server.player import Player
+from arena_games.record import FaultKind
+from arena_server.evidence import Evidence, evidence_text
 from arena_server.questions import Question, ask
+from arena_tournament.authoring.build import build_for
 from arena_tournament.authoring.host import authors_host
-from arena_tournament.building.commands import build_bot
 from arena_tournament.hosting.bots import bot_of
 from arena_tournament.hosting.host import Host
+from arena_tournament.launch.player import LaunchedPlayer
+from arena_tournament.launch.withheld import with_withheld_note
 from arena_tournament.league.bot_file import plays, resolve_bot
 from arena_tournament.league.terms import read_terms
 from arena_tournament.model.errors import ArenaError, InputError
 from arena_tournament.model.league import Entry, Settings
 from arena_tournament.model.match import StoredMatch
+from arena_tournament.reporting.extract import WITHHELD
 from arena_tournament.text.terminal import notify, printable
 
 #: A bot that fails so often is not asked the rest: each timeout takes the whole of its clocks.
 _MOST_FAILURES = 3
 # A results folder may be a stranger's, so it never decides what a bot here can reach.
 _STORED_GRANTS = ("move_time", "time_bank", "start_time", "memory")
+#: What changes in a fault's message from one process or machine to the next: addresses and paths.
+_INCIDENTAL = re.compile(r"0x[0-9a-fA-F]{6,}|(?<!\w)…?/([^\s'\"]*/)?")
+
+
+class Response(NamedTuple):
+    """What a bot did with a turn: an action, or a fault."""
+
+    #: The action's text, or the fault's message.
+    text: str
+    fault: FaultKind | None = None
+    evidence: Evidence = MappingProxyType({})
+
+    def __str__(self) -> str:
+        return f"{self.fault}: {self.text}" if self.fault else self.text
+
+    def repeats(self, earlier: "Response") -> bool:
+        if not self.fault or self.fault != earlier.fault:
+            return (self.fault, self.text) == (earlier.fault, earlier.text)
+        # A timeout's message only gives the clocks, and an export withholds a rival's messages.
+        if self.fault is FaultKind.TIMEOUT or earlier.text == WITHHELD:
+            return True
+        return _INCIDENTAL.sub("", self.text) == _INCIDENTAL.sub("", earlier.text)
 
 
 class ReplayedTurn(NamedTuple):
     #: The turn's place in the match's moves.
     move: int
     question: Question
-    #: An action's text, or a fault's kind and message.
-    then: str
-    now: str
+    then: Response
+    now: Response = Response("")
     #: What the bot wrote during the turn.
     output: str = ""
 
     @property
     def differs(self) -> bool:
-        return self.then != self.now
+        return not self.now.repeats(self.then)
 
 
 def replay_into(
@@ -55,7 +82,7 @@ def replay_into(
 
     Without a `seat`, it takes that of the bot's name. `league` may give the bot its grants.
 
-    A turn is shown if it differs or the bot writes something, or with `every_turn`.
+    A turn is shown if it differs, or the bot faults or writes something, or with `every_turn`.
     """
     entry = resolve_bot(bot)
     seat = _seat_of(match, seat, entry)
@@ -65,19 +92,20 @@ def replay_into(
     if league is not None:
         terms = read_terms(league, entry)
         entry = replace(entry, grants=terms.grants)
-        settings = replace(settings, sandbox=terms.settings.sandbox)
+        sandbox, lend_builtins = terms.settings.sandbox, terms.settings.lend_builtins
+        settings = replace(settings, sandbox=sandbox, lend_builtins=lend_builtins)
     turns = list(_recorded_turns(match, seat))
-    build_bot(entry)
+    build_for(entry, settings, league)
     played_by = f"which {match.bots[seat].name} played"
     show(printable(f"Match {match.id}, seat {seat}, {played_by}, into {entry.name}"))
     compared: list[ReplayedTurn] = []
 
     def on_turn(turn: ReplayedTurn) -> None:
         compared.append(turn)
-        if every_turn or turn.differs or turn.output:
+        if every_turn or turn.differs or turn.output or turn.now.fault:
             show(_turn_text(turn, every_turn or turn.differs))
 
-    asyncio.run(_feed(entry, match.conditions.game, settings, turns, on_turn))
+    asyncio.run(_feed(entry, match.conditions.game, settings, league, turns, on_turn))
     show(_summary(compared, len(turns)))
 
 
@@ -106,11 +134,12 @@ def _recorded_turns(match: StoredMatch, seat: int) -> Iterator[ReplayedTurn]:
         for place, position in enumerate(replay(game, record)):
             question = Question(game, position.state, match.id, match.seats[seat].seed, decisions)
             if fault is not None and place == fault.move:
-                yield ReplayedTurn(place, question, f"{fault.kind}: {fault.message}", "")
+                evidence = match.diagnoses[seat].evidence if seat in match.diagnoses else {}
+                yield ReplayedTurn(place, question, Response(fault.message, fault.kind, evidence))
                 return
             if place < len(record.moves) and record.moves[place][0] == seat:
                 decisions += 1
-                yield ReplayedTurn(place, question, record.moves[place][1], "")
+                yield ReplayedTurn(place, question, Response(record.moves[place][1]))
     except (IllegalActionError, MalformedActionError) as error:
         raise ArenaError(f"the record of match {match.id} breaks the rules: {error}") from None
 
@@ -119,21 +148,23 @@ async def _feed(
     entry: Entry,
     game: str,
     settings: Settings,
+    league: Path | None,
     turns: list[ReplayedTurn],
     on_turn: Callable[[ReplayedTurn], None],
 ) -> None:
-    async with authors_host(settings.sandbox) as host:
+    async with authors_host(settings.sandbox, league) as host:
         if host.unconfined:
             notify(f"The bot runs without the sandbox: {host.unconfined}.")
-        spec = bot_of(entry, game, settings, host.install(entry)).spec
+        archive = host.install(entry, [league] if league else [])
+        spec = bot_of(entry, game, settings, archive).spec
         with host.players([spec]) as (player,):
-            await _ask_each(host, entry.name, player, turns, on_turn)
+            await _ask_each(host, entry, player, turns, on_turn)
 
 
 async def _ask_each(
     host: Host,
-    name: str,
-    player: Player,
+    entry: Entry,
+    player: LaunchedPlayer,
     turns: list[ReplayedTurn],
     on_turn: Callable[[ReplayedTurn], None],
 ) -> None:
@@ -142,14 +173,18 @@ async def _ask_each(
     failures = 0
     for turn in turns:
         game, state = turn.question.game, turn.question.state
+        # The earlier turns may have been quicker this time, which must not hide a timeout.
+        time_bank = min(player.clocks.time_bank, turn.then.evidence.get("time_bank", time_bank))
         answers = await ask(player, [turn.question], time_bank)
         if failure := answers.failure:
             if not failure.diagnosis.started:
-                raise ArenaError(f"{name} {failure.message}\n{failure.log}".strip())
+                lends = player.spec.lend_builtins
+                message = with_withheld_note(entry.program, lends, failure.message, failure.log)
+                raise ArenaError(f"{entry.name} {message}\n{failure.log}".strip())
             failures += 1
-            now = f"{failure.kind}: {failure.message}"
+            now = Response(failure.message, failure.kind, failure.diagnosis.evidence)
         else:
-            now = game.action_text(game.legal_actions(state)[answers.indices[0]])
+            now = Response(game.action_text(game.legal_actions(state)[answers.indices[0]]))
             time_bank -= max(0.0, answers.seconds - move_time)
         on_turn(turn._replace(now=now, output="".join(host.take_output().values()).rstrip()))
         if failures == _MOST_FAILURES:
@@ -163,6 +198,9 @@ def _turn_text(turn: ReplayedTurn, with_position: bool) -> str:
         lines = [f"Move {move} differs", f"  then: {then}", f"  now:  {now}"]
     else:
         lines = [f"Move {move} is the same: {now}"]
+    for when, response in (("then", then), ("now", now)):
+        if measured := evidence_text(response.evidence):
+            lines.append(f"  measured {when}: {measured}")
     if with_position:
         view = game.describe_view(game.view(state, game.actor(state))).rstrip()
         lines.append(textwrap.indent(view, "    "))

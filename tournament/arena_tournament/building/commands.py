@@ -15,6 +15,7 @@ from typing import IO
 from arena_tournament.building import state
 from arena_tournament.building.toolchains import missing_toolchain
 from arena_tournament.launch.machine import raise_if_shortage
+from arena_tournament.launch.surroundings import SandboxReport
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.model.league import Entry, Program
 from arena_tournament.text.terminal import notify
@@ -50,6 +51,7 @@ def run_build(
     *,
     wrapper: Sequence[str] = (),
     env: Mapping[str, str] | None = None,
+    report: SandboxReport | None = None,
     time_limit: float | None = None,
     quiet: bool = False,
 ) -> None:
@@ -57,7 +59,9 @@ def run_build(
     first, *arguments = program.build
     if first == "python":
         first = entry.grants.python or sys.executable
-    notify(f"Building {entry.name}: {shlex.join(program.build)}")
+    notify(
+        f"Building {entry.name}: {shlex.join(program.build)} ({'' if wrapper else 'not '}confined)"
+    )
     sources = state.source_digests(program)
     last_lines: deque[str] = deque(maxlen=_QUOTED_LINES)
     try:
@@ -69,6 +73,7 @@ def run_build(
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             bufsize=0,
+            pass_fds=[report.file.fileno()] if report else [],
             start_new_session=True,
         )
     except OSError as error:
@@ -76,7 +81,16 @@ def run_build(
         state.remember_failure(program)
         reason = missing_toolchain([first]) or f"cannot run {first}: {error.strerror}"
         raise ArenaError(f"{entry.name} was not built: {reason}") from error
-    status = _wait(process, last_lines.append if quiet else notify, time_limit)
+
+    def show(line: str) -> None:
+        last_lines.append(line)
+        if not quiet:
+            notify(line)
+
+    status = _wait(process, show, time_limit)
+    if report and status:
+        report.release(status)
+        report.raise_if_to_blame("\n".join(last_lines.copy()))
     if status is None:
         reason = f"its build was stopped after {time_limit:g} s"
     elif status != 0:
@@ -88,7 +102,8 @@ def run_build(
         state.remember_build(program, sources)
         return
     state.remember_failure(program)
-    raise ArenaError("\n  ".join([f"{entry.name} was not built: {reason}", *last_lines.copy()]))
+    unseen = last_lines.copy() if quiet else ()
+    raise ArenaError("\n  ".join([f"{entry.name} was not built: {reason}", *unseen]))
 
 
 def _wait(

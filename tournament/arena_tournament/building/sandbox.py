@@ -2,17 +2,20 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from arena_server.player import CannotStartError
+from arena_tournament.building.commands import run_build
 from arena_tournament.building.state import list_files
 from arena_tournament.building.toolchains import toolchain_paths
+from arena_tournament.launch.lending import Refusals
 from arena_tournament.launch.runtime import interpreter, sdk_packages
 from arena_tournament.launch.sandbox import bubblewrap
+from arena_tournament.launch.surroundings import SandboxReport
+from arena_tournament.launch.temporary import temporary_folder
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.model.folder import RESULTS_FILE
 from arena_tournament.model.league import Entry, League, Program
@@ -50,6 +53,25 @@ class Confinement(NamedTuple):
     env: dict[str, str]
 
 
+def build_confined(
+    league: League, entry: Entry, program: Program, time_limit: float | None, quiet: bool = False
+) -> None:
+    """Runs a bot's build in a sandbox that hides the league and its other entries."""
+    with temporary_folder() as scratch, confined(league, entry, program) as (wrapper, env):
+        report = SandboxReport(scratch)
+        with report.file:
+            wrapper[1:1] = report.options
+            run_build(
+                entry,
+                program,
+                wrapper=wrapper,
+                env=env,
+                report=report,
+                time_limit=time_limit,
+                quiet=quiet,
+            )
+
+
 @contextmanager
 def confined(league: League, entry: Entry, program: Program) -> Iterator[Confinement]:
     """Sets up the sandbox of one build.
@@ -65,11 +87,12 @@ def confined(league: League, entry: Entry, program: Program) -> Iterator[Confine
     named = [value for name, value in env.items() if _PATH_VARIABLES.fullmatch(name)]
     settings = [Path(p) for p in (*_SYSTEM_SETTINGS, *named, *entry.grants.mounts)]
     readable = [*settings, *python.readable, *sdk_packages(), *toolchain_paths(program.build)]
+    readable = [path for path in readable if path.is_absolute() and path.exists()]
     folder = program.folder.resolve()
     secrets = _secrets(league, folder)
 
-    with tempfile.TemporaryDirectory(prefix="arena-build-", ignore_cleanup_errors=True) as scratch:
-        home, passwd = Path(scratch, "home"), Path(scratch, "passwd")
+    with temporary_folder("arena-build-") as scratch:
+        home, passwd = scratch / "home", scratch / "passwd"
         _furnish(home)
         # The JVM asks this file, and not HOME, where Maven's repository goes.
         passwd.write_text(f"nobody:x:65534:65534::{_HOME}:/bin/sh\n")
@@ -80,12 +103,15 @@ def confined(league: League, entry: Entry, program: Program) -> Iterator[Confine
             if within and not any(p in secrets and p.is_relative_to(folder) for p in path.parents):
                 cover = ["--tmpfs"] if path.is_dir() else ["--ro-bind", os.devnull]
                 options += [*cover, str(path)]
+        # Otherwise a build could copy a built-in bot into its own folder.
+        lends = league.settings.lend_builtins
         wrapper = bubblewrap(
-            readable=[path for path in readable if path.is_absolute() and path.exists()],
+            readable=readable,
             hidden=[path for path in secrets if not path.is_relative_to(folder)],
             scratch_bytes=_SCRATCH_BYTES,
             network=True,
             extra=options,
+            replaced=None if lends else Refusals(scratch).replacements(readable),
         )
         yield Confinement(wrapper, env)
 

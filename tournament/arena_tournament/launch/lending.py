@@ -28,7 +28,7 @@ _SYSTEM = Path("/usr")
 
 
 class Refusals:
-    """Modules that refuse to be imported, written into the empty folder `folder`."""
+    """Modules that refuse to be imported, written into new folders within `folder`."""
 
     def __init__(self, folder: Path) -> None:
         self._ours, self._package = folder / "builtin", folder / "package"
@@ -66,7 +66,8 @@ def _copies_in(place: Path) -> list[Path]:
 def _other_packages_bots() -> list[Path]:
     """Lists the modules of other packages' built-in bots, except those that a game needs."""
     games = game_locations()
-    withheld, needed = set(), {_module_of(location) for location in games.values()}
+    withheld: set[str] = set()
+    needed = {_module_of(location) for location in games.values()}
     for name in builtin.builtin_names():
         for location in filter(None, (builtin.builtin_location(name, game) for game in games)):
             (needed if name == _LENT_BOT else withheld).add(_module_of(location))

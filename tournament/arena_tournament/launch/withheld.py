@@ -30,14 +30,18 @@ def withheld_note(program: Program | None, lend_builtins: bool, message: str, lo
     left_out = left_out_by_include(program) if absences else []
     if not (missed := [name for name in left_out if _is_named(name, absences)]):
         return ""
-    more = f" and {len(missed) - _MOST_NAMED} more" if len(missed) > _MOST_NAMED else ""
-    return f"`include` in its bot.yaml left out {', '.join(missed[:_MOST_NAMED])}{more}"
+    return f"`include` in its bot.yaml left out {names_text(missed)}"
 
 
 def with_withheld_note(program: Program | None, lend_builtins: bool, message: str, log: str) -> str:
     """Returns a fault's message, followed by its `withheld_note` if it has one."""
     note = withheld_note(program, lend_builtins, message, log)
     return message if note in message else f"{message}: {note}"
+
+
+def names_text(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
 
 
 def _is_named(name: str, text: str) -> bool:

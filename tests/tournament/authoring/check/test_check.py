@@ -1,5 +1,6 @@
 """Real bots, each broken in its own way."""
 
+import re
 import textwrap
 
 import pytest
@@ -209,3 +210,8 @@ def test_the_game_must_be_known(tmp_path):
     ]:
         with pytest.raises(InputError, match=message):
             find_subject(*arguments)
+
+
+def test_a_timeout_is_shown_with_what_was_measured(tmp_path):
+    steps = check(write_bot(tmp_path, sdk_bot("time.sleep(999)")), write_league(tmp_path, HASTY))
+    assert re.search(r"Measured: .*took \d.*, had 0 ms in its bank", step_text(steps[-1]))

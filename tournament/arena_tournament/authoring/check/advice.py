@@ -5,6 +5,7 @@ import re
 from arena_games.record import FaultKind
 from arena_server.causes import Cause
 from arena_server.questions import Failure
+from arena_tournament.launch.lending import NOT_LENT
 from arena_tournament.model.bot import LaunchSpec
 
 _GRANT = "or ask the organiser to grant"
@@ -54,6 +55,12 @@ _SIGNS = (
 def _by_signs(*texts: str) -> str | None:
     found = (advice for text in texts for sign, advice in _SIGNS if re.search(sign, text))
     return next(found, None)
+
+
+def advice_for_withheld(note: str) -> str:
+    if note == NOT_LENT:
+        return "Choose its moves with code of its own. The `Simulator` is there for looking ahead."
+    return "Add what it needs to `include` in bot.yaml, or remove `include` to take every file."
 
 
 def advice_for_start(cause: Cause, log: str, spec: LaunchSpec) -> str:

@@ -10,12 +10,14 @@ from arena_games.game import AnyGame
 from arena_games.match import Match
 from arena_games.registry import game_class
 from arena_server.causes import Cause, cause_of
+from arena_server.evidence import evidence_text
 from arena_server.player import CannotStartError
 from arena_server.questions import Failure, Question, ask
 from arena_tournament.authoring.check.advice import advice_for_fault, advice_for_start
 from arena_tournament.authoring.check.matches import KEY, play_matches
 from arena_tournament.authoring.check.step import Report, Step, StepFailedError, Verdict
 from arena_tournament.hosting.deals import fixture
+from arena_tournament.launch.machine import MachineError
 from arena_tournament.launch.player import LaunchedPlayer
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.model.league import Board
@@ -162,7 +164,8 @@ class GameCheck:
                 f"{failure.kind}: {failure.message}",
                 advice_for_fault(failure, bot.spec),
             )
-            step = Step(Verdict.FAILED, name, finding, advice, failure.log, failure.question)
+            shown = failure.log, failure.question, evidence_text(failure.diagnosis.evidence)
+            step = Step(Verdict.FAILED, name, finding, advice, *shown)
             raise StepFailedError(step)
         bot.inspect()
         if bot.connection is not None and (cap := bot.connection.offence):
@@ -198,9 +201,14 @@ class _Seat:
 
 async def _start_opponents(opponents: Sequence[LaunchedPlayer]) -> None:
     starts = (opponent.connect() for opponent in opponents)
-    for outcome in await asyncio.gather(*starts, return_exceptions=True):
+    outcomes = await asyncio.gather(*starts, return_exceptions=True)
+    for opponent, outcome in zip(opponents, outcomes, strict=True):
+        if isinstance(outcome, MachineError):
+            raise outcome
         if isinstance(outcome, BaseException):
-            raise ArenaError(f"the check's own opponent could not start: {outcome}") from outcome
+            message, log = opponent.explain(str(outcome))
+            text = f"the check's own opponent could not start: {message}\n{log}"
+            raise ArenaError(text.strip()) from outcome
 
 
 def _duration(seconds: float) -> str:

@@ -29,6 +29,8 @@ class Step(NamedTuple):
     log: str = ""
     #: The turn at which it failed.
     question: Question | None = None
+    #: What was measured at its fault, in words.
+    evidence: str = ""
 
 
 Report = Callable[[Step], None]
@@ -45,6 +47,8 @@ class StepFailedError(Exception):
 def step_text(step: Step) -> str:
     first, *more = step.finding.splitlines() or [""]
     details = more
+    if step.evidence:
+        details.append(f"Measured: {step.evidence}")
     if step.question is not None:
         details += ["The turn:", textwrap.indent(_question_text(step.question), "  ")]
     if step.log:

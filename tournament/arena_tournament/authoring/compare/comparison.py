@@ -1,16 +1,18 @@
 """One comparison, from the bots' builds to the verdict."""
 
 import secrets
-from contextlib import ExitStack, closing
+from collections.abc import Sequence
+from contextlib import ExitStack, closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena_tournament.authoring.build import build_for
 from arena_tournament.authoring.compare.duel import Duel, set_up_duel
 from arena_tournament.authoring.compare.progress import ComparisonProgress
 from arena_tournament.authoring.compare.scheduler import UntilDecided
 from arena_tournament.authoring.compare.stored import check_folder, open_stored_comparison
 from arena_tournament.authoring.compare.tally import Tally
-from arena_tournament.building.commands import build_bot
+from arena_tournament.authoring.host import hidden_by
 from arena_tournament.cluster.driver import Driver, OnResult
 from arena_tournament.cluster.placement import Placement, with_workers
 from arena_tournament.cluster.workers import Workers
@@ -19,12 +21,16 @@ from arena_tournament.hosting.deals import key_of_seed, table_key
 from arena_tournament.hosting.host import HostSettings
 from arena_tournament.launch.confinement import why_unconfined, worth_a_warning
 from arena_tournament.launch.janitor import Janitor
+from arena_tournament.launch.machine import machine_failures
 from arena_tournament.launch.snapshot import take_snapshot
+from arena_tournament.launch.withheld import with_withheld_note
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.errors import ArenaError
+from arena_tournament.model.league import Entry
 from arena_tournament.ratings.sequential import Hypotheses, SequentialTest
 from arena_tournament.run.trials import TRIAL_MATCHES
 from arena_tournament.store.key import secret_key
+from arena_tournament.store.watch import watching_folder
 from arena_tournament.text.terminal import notify
 
 
@@ -53,14 +59,14 @@ def run_comparison(comparison: Comparison) -> tuple[Duel, Tally]:
         check_folder(comparison.out)
     with closing(Janitor()) as janitor:
         duel = set_up_duel(
-            comparison.bots, comparison.game, comparison.league, comparison.paired, janitor.folder
+            comparison.bots, comparison.game, comparison.league, comparison.paired, janitor.files
         )
         for entry in duel.entries:
-            build_bot(entry)
+            build_for(entry, duel.settings, comparison.league)
         names = duel.entries[0].name, duel.entries[1].name
         tally = Tally(names, SequentialTest(comparison.hypotheses), comparison.most_matches // 2)
         try:
-            _play(comparison, duel, tally, (comparison.out or janitor.folder) / "snapshots")
+            _play(comparison, duel, tally, (comparison.out or janitor.files) / "snapshots")
         except KeyboardInterrupt:
             tally.interrupted = True
     return duel, tally
@@ -70,9 +76,11 @@ def _play(comparison: Comparison, duel: Duel, tally: Tally, snapshots: Path) -> 
     out, seed = comparison.out, comparison.seed
     private = (out.resolve(),) if out else ()
     entries = sorted(duel.entries, key=lambda entry: entry.name)
-    archives = [
-        take_snapshot(e.program, snapshots, private) if e.program else None for e in entries
-    ]
+    excluded = [*private, *filter(None, [comparison.league])]
+    with nullcontext() if out else machine_failures(snapshots.parent):
+        archives = [
+            take_snapshot(e.program, snapshots, excluded) if e.program else None for e in entries
+        ]
     bots = [
         bot_of(entry, duel.board.game, duel.settings, archive)
         for entry, archive in zip(entries, archives, strict=True)
@@ -92,6 +100,8 @@ def _play(comparison: Comparison, duel: Duel, tally: Tally, snapshots: Path) -> 
             return
         if worth_a_warning(problem := why_unconfined(duel.settings.sandbox)):
             notify(f"warning: the bots run without the sandbox, because {problem}.")
+        if stored:
+            stored._store.check_folder()
         unseeded_key = secret_key(out) if out else secrets.token_bytes(16)
         key = table_key(unseeded_key if seed is None else key_of_seed(seed), conditions, versions)
         numbers = range(tally.matches, 2 * tally.most_pairs)
@@ -103,17 +113,25 @@ def _play(comparison: Comparison, duel: Duel, tally: Tally, snapshots: Path) -> 
                 stored.add(block, result)
             progress.update()
 
+        async def play(workers: Workers) -> None:
+            async with watching_folder(stored._store) if stored else nullcontext():
+                await play_until_finished(workers, whole, tally, on_counted, entries)
+
         with_workers(
             Placement(comparison.workers).for_entries(entries),
-            HostSettings(duel.settings.sandbox, private),
+            HostSettings(duel.settings.sandbox, private + hidden_by(comparison.league)),
             snapshots,
-            lambda workers: play_until_finished(workers, whole, tally, on_counted),
+            play,
             in_process=comparison.workers is None,
         )
 
 
 async def play_until_finished(
-    workers: Workers, whole: Block, tally: Tally, on_counted: OnResult
+    workers: Workers,
+    whole: Block,
+    tally: Tally,
+    on_counted: OnResult,
+    entries: Sequence[Entry] = (),
 ) -> None:
     """Plays until the tally is finished. `on_counted` gets the blocks in the order dealt."""
     scheduler = UntilDecided(whole, tally)
@@ -124,10 +142,14 @@ async def play_until_finished(
 
     await Driver(scheduler, workers, on_result).run()
     if scheduler.broken:
-        name, (fault, started) = scheduler.broken
+        name, breakdown = scheduler.broken
+        fault, started = breakdown.fault, breakdown.started
+        program = next((entry.program for entry in entries if entry.name == name), None)
+        lends = all(bot.lend_builtins for bot in whole.bots)
+        message = with_withheld_note(program, lends, fault.message, fault.log)
         how = f"faulted in all of its first {TRIAL_MATCHES} matches: " if started else ""
         log = "".join(f"\n  | {line}" for line in fault.log.splitlines())
-        raise ArenaError(f"{name} {how}{fault.message}{log}")
+        raise ArenaError(f"{name} {how}{message}{log}")
     if not tally.finished:
         raise ArenaError(
             f"the comparison is incomplete: match {tally.matches + 1:,} was not played"

@@ -15,13 +15,14 @@ from arena_server.lobby import Lobby, Opponents, Room
 from arena_server.player import CannotStartError
 from arena_server.sharing import SharedBot
 from arena_server.tickets import bad_token, hash_token
+from arena_tournament.authoring.build import build_for
 from arena_tournament.authoring.host import authors_host
 from arena_tournament.authoring.practice.commentary import Commentary
 from arena_tournament.authoring.practice.setup import Practice
-from arena_tournament.building.commands import build_bot
 from arena_tournament.hosting.bots import bot_of
 from arena_tournament.launch.confinement import worth_a_warning
 from arena_tournament.launch.linux import usable_cores
+from arena_tournament.launch.withheld import with_withheld_note
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.model.league import Entry
 from arena_tournament.remote.endpoint import Endpoint
@@ -39,7 +40,7 @@ def serve_practice(
     endpoint.check_free()
     listener = Listener(endpoint, TLS_FOLDER, Patience.under([practice.clocks]))
     if practice.opponent:
-        build_bot(practice.opponent)
+        build_for(practice.opponent, practice.settings, practice.league)
     asyncio.run(_serve(practice, listener, token, show_token))
 
 
@@ -72,12 +73,13 @@ async def _opponent_in(rooms: list[Room], entry: Entry, practice: Practice) -> A
 
     Each of its seats has a process for each core at most, started when first needed.
     """
-    async with authors_host(practice.settings.sandbox) as host, AsyncExitStack() as loans:
+    settings, league = practice.settings, practice.league
+    async with authors_host(settings.sandbox, league) as host, AsyncExitStack() as loans:
         if entry.program and worth_a_warning(host.unconfined):
             notify(f"warning: {entry.name} runs WITHOUT the sandbox, because {host.unconfined}.")
-        archive = host.install(entry, [TLS_FOLDER.resolve()])
+        archive = host.install(entry, [TLS_FOLDER.resolve(), *filter(None, [league])])
         for room in rooms:
-            spec = bot_of(entry, room.game.name, practice.settings, archive).spec
+            spec = bot_of(entry, room.game.name, settings, archive).spec
             if practice.clocks.move_time is None:
                 spec = replace(spec, clocks=practice.clocks)
             seats = [spec] * (room.game.players - 1)
@@ -85,11 +87,11 @@ async def _opponent_in(rooms: list[Room], entry: Entry, practice: Practice) -> A
                 Opponents(entry.name, [*map(SharedBot, loans.enter_context(loan))])
                 for loan in (host.players(seats, lane) for lane in range(usable_cores()))
             ]
-        await _keep_playable(rooms, entry)
+        await _keep_playable(rooms, entry, settings.lend_builtins)
         yield
 
 
-async def _keep_playable(rooms: list[Room], entry: Entry) -> None:
+async def _keep_playable(rooms: list[Room], entry: Entry, lend_builtins: bool) -> None:
     """Drops the rooms that the opponent cannot play in.
 
     Only its Hello tells which games a lone .py file plays.
@@ -100,7 +102,9 @@ async def _keep_playable(rooms: list[Room], entry: Entry) -> None:
         try:
             await player.connect()
         except CannotStartError as error:
-            problems.append("\n".join(filter(None, player.explain(str(error)))))
+            message, log = player.explain(str(error))
+            message = with_withheld_note(entry.program, lend_builtins, message, log)
+            problems.append(f"{message}\n{log}".strip())
             rooms.remove(room)
     if not rooms:
         raise ArenaError(f"{entry.name} could not start: {problems[0]}")

@@ -21,6 +21,7 @@ class Practice(NamedTuple):
     opponent: Entry | None
     #: For each connection. None: until it leaves.
     matches: int | None
+    league: Path | None = None
 
 
 def set_up_practice(
@@ -40,9 +41,8 @@ def set_up_practice(
     for board in boards:
         firsts.setdefault(board.game, board)
     times = Clocks(settings.move_time, settings.time_bank) if clocks else Clocks(None)
-    return Practice(
-        list(firsts.values()), settings, times, entry and replace(entry, grants=grants), matches
-    )
+    granted = entry and replace(entry, grants=grants)
+    return Practice(list(firsts.values()), settings, times, granted, matches, league)
 
 
 def _seating(boards: list[Board], players: int) -> list[Board]:
