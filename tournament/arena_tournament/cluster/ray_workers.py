@@ -22,7 +22,7 @@ from arena_tournament.text.terminal import notify
 _SURVEY_INTERVAL = 0.5
 _MOST_FAILED_STARTS = 3
 _NOTICE_AFTER, _GIVE_UP_AFTER = 30.0, 600.0
-_STOP_TIME = 2.0
+_STOP_TIME, _DISMISSAL_TIME = 2.0, 40.0
 _PIECE_BYTES = 4 * 2**20
 
 
@@ -101,6 +101,13 @@ class RayWorkers:
             self._drop(worker)
         else:
             self._idle.put_nowait(worker)
+
+    async def dismiss_bots(self) -> list[dict[str, str]]:
+        """Ends the bots gently, and returns what they wrote last on each worker that answers."""
+        started = [worker for worker in self._workers if worker.started]
+        calls = [asyncio.wait_for(w.actor.dismiss_bots.remote(), _DISMISSAL_TIME) for w in started]
+        outputs = await asyncio.gather(*calls, return_exceptions=True)
+        return [output for output in outputs if isinstance(output, dict)]
 
     def _spawn(self, work: Any) -> None:
         task = asyncio.create_task(work)
