@@ -68,6 +68,7 @@ def test_the_limits_are_the_real_ones():
         document.MOST_DEPTH,
         entries.MOST_BOTS,
         boards.MOST_BOARDS,
+        boards.MOST_SEATS,
         schema.MOST_TABLES,
         boards.MOST_MATCHES,
         spelling.MOST_NAME_LENGTH,

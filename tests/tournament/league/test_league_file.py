@@ -1,10 +1,13 @@
 import os
 import unicodedata
+from dataclasses import replace
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from arena_games.registry import game_class
+from arena_tournament.building.batch import build_league
 from arena_tournament.league.league_file import read_league
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import Board, Entry, Grants, Settings
@@ -281,3 +284,91 @@ def test_any_slip_of_the_hand_gives_a_league_or_a_message(read, edits):
         assert read(text).boards
     except InputError as error:
         assert str(error).startswith("autumn.yaml")
+
+
+@pytest.mark.parametrize("seed", ["no", "Off", "'null'", "random", "yes", "' none'"])
+def test_a_seed_that_looks_like_a_switch_stays_a_seed_with_a_warning(read, capsys, seed):
+    assert read(f"{SMALL}seed: {seed}").seed == seed.strip("'")
+    assert "autumn.yaml:6: seed: " in (said := capsys.readouterr().err)
+    assert "anyone can guess every deal" in said
+
+
+@pytest.mark.parametrize("line", ["seed: none", "seed: false", "seed: 0", "lend_builtins: no"])
+def test_plain_settings_get_no_warning(read, capsys, line):
+    read(SMALL + line)
+    assert capsys.readouterr().err == ""
+
+
+def test_keeping_the_builtins_without_a_sandbox_gets_a_warning(read, capsys):
+    assert not read(SMALL + "sandbox: none\nlend_builtins: false").settings.lend_builtins
+    assert "entries can still load the built-in bots" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("entry", "own"), [(", games: []", ""), ("", "games: []")])
+def test_an_empty_list_of_games_gets_a_warning(read, capsys, entry, own):
+    league = read(f"{SMALL}  - {{path: ada{entry}}}", {"ada/bot.yaml": f"command: x\n{own}"})
+    assert "ada" in league.boards[0].bots
+    assert "games: an empty list does not keep the bot out" in capsys.readouterr().err
+
+
+ENTRIES = {
+    "all/ada/bot.yaml": "command: x",
+    "all/eve/bot.yaml": "command: x\nname: ada",
+    "all/broken/bot.yaml": "[",
+    "all/late-1.py": "",
+    "own/bot.yaml": "command: x\nname: mine",
+}
+
+
+@pytest.mark.parametrize(
+    ("entry", "name", "reason"),
+    [
+        ("{path: all/eve, withdrawn: Copied another entry}", "eve", "Copied another entry"),
+        ("{path: all/broken/bot.yaml, withdrawn: yes}", "broken", "the league file withdraws it"),
+        ("{path: all/late-*, withdrawn: Late}", "late-1", "Late"),
+        ("{path: own, withdrawn: Late, mounts: [gone]}", "mine", "Late"),
+        ("{path: deleted, name: ben, withdrawn: Late}", "ben", "Late"),
+        ("{remote: true, name: far, withdrawn: Late}", "far", "Late"),
+        ("{builtin: search, withdrawn: no}", "search", None),
+    ],
+)
+def test_a_withdrawn_bot_keeps_its_name_and_its_place(read, entry, name, reason):
+    league = read(f"{SMALL}  - all/*\n  - {entry}", ENTRIES)
+    by_name = {entry.name: entry for entry in league.entries}
+    assert by_name.keys() == {"random", "greedy", "ada", "eve", "broken", "late-1", name}
+    assert (by_name[name].defect, by_name[name].benched) == (reason, bool(reason))
+    assert not by_name[name].remote
+    assert name in league.boards[0].bots
+    assert by_name["ada"].defect is None
+    if reason:
+        benched = replace(league, entries=(by_name[name],))
+        assert [outcome for _, outcome in build_league(benched)] == ["withdrawn"]
+
+
+def test_a_misspelt_path_withdraws_nobody_silently(read):
+    with pytest.raises(InputError, match="'all/eva' does not exist; did you mean 'eve'"):
+        read(f"{SMALL}  - all/*\n  - {{path: all/eva, withdrawn: Late}}", ENTRIES)
+
+
+@pytest.mark.parametrize(
+    ("line", "problem"),
+    [
+        ("url: javascript:alert(1)", "url: .* is not a web address"),
+        ("url: //example.org", "url: .* is not a web address"),
+        ("url: https://", "url: .* is not a web address"),
+        ('description: "\\e[2J"', "description: .* cannot be shown"),
+        ("authors: " + "x" * 201, "authors: may have 200 characters"),
+    ],
+)
+def test_credits_are_plain_text_and_a_web_address(read, line, problem):
+    with pytest.raises(InputError, match=problem):
+        read(f"{SMALL}  - ada", {"ada/bot.yaml": f"command: x\n{line}"})
+
+
+def test_more_seats_than_a_stored_match_has_are_refused(read, monkeypatch):
+    monkeypatch.setattr(game_class("three_little_pigs"), "player_counts", range(2, 300))
+    league = many_bots(256) + "games: [{game: three_little_pigs, tables: 1, players: %d, %s}]"
+    options = "options: {piles_to_end: 3}"
+    assert read(league % (255, options)).boards[0].players == 255
+    with pytest.raises(InputError, match="players: a table has at most 255 seats, not 256"):
+        read(league % (256, options))

@@ -1,6 +1,9 @@
+import math
+
 import pytest
 
-from arena_tournament.league.quantities import parse_duration, parse_size
+from arena_tournament.league.quantities import parse_duration, parse_size, parse_time_limit
+from arena_tournament.model.errors import InputError
 
 
 @pytest.mark.parametrize(
@@ -26,3 +29,10 @@ def test_an_unclear_duration_is_not_guessed(text):
 @pytest.mark.parametrize("text", ["2GB", "2 GiB", "2g", "2048MB", "2Gi", "2147483648"])
 def test_two_gigabytes(text):
     assert parse_size(text) == 2**31
+
+
+def test_a_time_limit_of_zero_is_no_limit():
+    limits = [parse_time_limit(text) for text in (None, "0", "0s", "2m")]
+    assert limits == [None, math.inf, math.inf, 120]
+    with pytest.raises(InputError, match="--time-limit: '-1' is not a duration"):
+        parse_time_limit("-1")

@@ -18,6 +18,7 @@ class Outcome(StrEnum):
     BUILT = "built"
     UNCHANGED = "up to date"
     NOTHING = "nothing to build"
+    WITHDRAWN = "withdrawn"
     FAILED = "failed"
 
 
@@ -70,6 +71,9 @@ def _each(
     entries: Iterable[Entry], build: Callable[[Entry, Program], Outcome]
 ) -> Iterator[tuple[Entry, Outcome]]:
     for entry in entries:
+        if entry.benched:
+            yield entry, Outcome.WITHDRAWN
+            continue
         try:
             if entry.defect:
                 raise ArenaError(f"{entry.name} was not built: {entry.defect}")

@@ -16,7 +16,8 @@ def build(
     time_limit: Annotated[
         str | None,
         typer.Option(
-            metavar="DURATION", help="Stop a build after this long. Default: 15m in a league."
+            metavar="DURATION",
+            help="Stop a build after this long. 0: no limit. Default: 15m in a league.",
         ),
     ] = None,
     force: Annotated[
@@ -27,8 +28,9 @@ def build(
     from arena_tournament.building.batch import Outcome, build_league, build_own
     from arena_tournament.league.bot_file import BOT_FILES, resolve_bot
     from arena_tournament.league.league_file import read_league
+    from arena_tournament.league.quantities import parse_time_limit
 
-    seconds = None if time_limit is None else _seconds(time_limit)
+    seconds = parse_time_limit(time_limit)
     leagues = [
         path
         for path in map(Path, bots)
@@ -47,15 +49,3 @@ def build(
             failed.append(entry.name)
     if failed:
         raise ArenaError(f"not built: {', '.join(failed)}")
-
-
-def _seconds(text: str) -> float:
-    from arena_tournament.league.quantities import parse_duration
-
-    try:
-        seconds = parse_duration(text)
-    except ValueError as error:
-        raise InputError(f"--time-limit: {error}") from None
-    if seconds <= 0:
-        raise InputError("--time-limit must be more than 0")
-    return seconds

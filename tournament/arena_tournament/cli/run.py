@@ -29,7 +29,8 @@ def run(
         bool, typer.Option("--dry-run", help="Say what would be played, and how long at worst.")
     ] = False,
     time_limit: Annotated[
-        str | None, typer.Option(metavar="TIME", help="Stop cleanly after so long, such as 8h.")
+        str | None,
+        typer.Option(metavar="TIME", help="Stop cleanly after so long, such as 8h. 0: no limit."),
     ] = None,
     listen: Annotated[
         str, typer.Option(metavar="HOST:PORT", help="Where remote bots dial in.")
@@ -54,14 +55,11 @@ def run(
 ) -> None:
     """Play a league, or what is missing of it, and print its leaderboards."""
     from arena_tournament.league.league_file import read_league
-    from arena_tournament.league.quantities import parse_duration
+    from arena_tournament.league.quantities import parse_time_limit
 
     league = read_league(league_file)
     folder = out or default_folder(league_file)
-    try:
-        seconds = None if time_limit is None else parse_duration(time_limit)
-    except ValueError as error:
-        raise InputError(f"--time-limit: {error}") from error
+    seconds = parse_time_limit(time_limit)
 
     remote = None
     if any(entry.remote for entry in league.entries):

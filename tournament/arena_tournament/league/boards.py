@@ -11,9 +11,10 @@ from arena_tournament.league.schema import MOST_TABLES, BoardSection, LeagueSect
 from arena_tournament.league.spelling import quoted, suggestion
 from arena_tournament.model.league import Board, Entry
 from arena_tournament.schedule.tables import count_tables
-from arena_tournament.text.terminal import notify
 
 MOST_BOARDS = 100
+#: A stored match has one byte for each seat's rank.
+MOST_SEATS = 255
 MOST_MATCHES = 25_000_000
 
 
@@ -49,13 +50,17 @@ def _check_rules(section: BoardSection, document: Document, place: Place) -> Non
     while True:
         try:
             game(_players(section), options)
-            return
+            break
         except OptionError as error:
             keys = ("players",) if error.key == "players" else ("options", error.key)
             document.complain((*place, *keys), str(error))
             if error.key not in options:
                 return
             del options[error.key]
+    if _players(section) > MOST_SEATS:
+        document.complain(
+            (*place, "players"), f"a table has at most {MOST_SEATS} seats, not {_players(section)}"
+        )
 
 
 def read_boards(
@@ -138,7 +143,7 @@ def _bots(
         if plays(entries[name], game):
             bots.append(name)
         elif entries[name].from_pattern:
-            notify(f"warning: {document.describe(at, f'{quoted(name)} does not play {game}')}")
+            document.warn(at, f"{quoted(name)} does not play {game}")
         else:
             document.complain(at, f"{quoted(name)} does not play {game}")
     return tuple(bots)

@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 
 from arena_bots.builtin import builtin_location, builtin_names
-from arena_tournament.league.document import Document
+from arena_tournament.league.document import Document, Place
 from arena_tournament.league.paths import existing_path, missing_path, real_path
-from arena_tournament.league.schema import BUILTIN_PREFIX, BotSection, validated
+from arena_tournament.league.schema import BUILTIN_PREFIX, BotSection, EntrySection, validated
 from arena_tournament.league.spelling import known_builtin, repaired_name
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import About, Entry, Program
@@ -59,16 +59,29 @@ def plays(entry: Entry, game: str) -> bool:
     return not entry.games or game in entry.games
 
 
+def warn_of_empty_games(
+    section: BotSection | EntrySection, document: Document, place: Place
+) -> None:
+    if "games" in section.model_fields_set and not section.games:
+        document.warn(
+            (*place, "games"),
+            "an empty list does not keep the bot out of any game; to do that, set `withdrawn` on "
+            "its entry in the league file",
+        )
+
+
 def _read_folder(path: Path, shown: Path) -> Entry:
     folder = real_path(path)
     file = folder / _bot_file_name(folder, shown)
     # Messages quote the file, so a link would let its author read the organiser's files.
     if not real_path(file).is_relative_to(folder):
         raise InputError(f"{shown / file.name} is a link out of the bot's folder")
-    bot = validated(Document(file, str(shown / file.name), MOST_BYTES), BotSection)
+    document = Document(file, str(shown / file.name), MOST_BYTES)
+    bot = validated(document, BotSection)
+    warn_of_empty_games(bot, document, ())
     program = Program(folder, bot.command, bot.build, tuple(bot.include), bot.protocol)
     name = bot.name or repaired_name(os.path.basename(os.path.abspath(path)))
-    about = About(tuple(bot.authors), bot.description, bot.url)
+    about = About(tuple(filter(None, bot.authors)), bot.description, bot.url)
     return Entry(name, program=program, games=tuple(dict.fromkeys(bot.games)), about=about)
 
 

@@ -15,6 +15,7 @@ from ruamel.yaml.reader import ReaderError
 from arena_tournament.league.spelling import quoted
 from arena_tournament.league.text_file import read_text
 from arena_tournament.model.errors import InputError
+from arena_tournament.text.terminal import notify
 
 MOST_DEPTH = 20
 MOST_ALIASES = 10_000
@@ -60,6 +61,9 @@ class Document:
     def describe(self, place: Place, message: str) -> str:
         keys = ".".join(step[:80] for step in place if isinstance(step, str))
         return ": ".join(filter(None, (f"{self._shown}:{self.line(place)}", keys, message)))
+
+    def warn(self, place: Place, message: str) -> None:
+        notify(f"warning: {self.describe(place, message)}")
 
     def complain(self, place: Place, message: str) -> None:
         """Notes a problem, so that one message can give them all."""

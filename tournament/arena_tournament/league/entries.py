@@ -1,20 +1,26 @@
 """The `bots` of a league file, as entries with distinct names."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from arena_bots.builtin import builtin_location, load_builtin
 from arena_tournament.league import patterns
-from arena_tournament.league.bot_file import BOT_FILES, missing_bot, plays, read_bot
+from arena_tournament.league.bot_file import (
+    BOT_FILES,
+    missing_bot,
+    plays,
+    read_bot,
+    warn_of_empty_games,
+)
 from arena_tournament.league.document import Document, Place
 from arena_tournament.league.grants import read_grants
 from arena_tournament.league.paths import existing_path, missing_path, real_path
 from arena_tournament.league.schema import EntrySection
-from arena_tournament.league.spelling import quoted
+from arena_tournament.league.spelling import quoted, repaired_name
 from arena_tournament.model.errors import InputError
-from arena_tournament.model.league import Entry
-from arena_tournament.text.terminal import notify
+from arena_tournament.model.league import Entry, Grants
 
 MOST_BOTS = 5000
 
@@ -29,17 +35,28 @@ def read_entries(
     reader = _Reader(games, base, document)
     reader.stop_beyond_limit(len(sections))
     places = [("bots", index) for index in range(len(sections))]
-    with_patterns = []
+    listed, with_patterns = [], []
     for place, section in zip(places, sections, strict=True):
         if not _has_one_source(section, document, place):
             continue
+        warn_of_empty_games(section, document, place)
         path = section.path or ""
         if patterns.is_pattern(path) and existing_path(base, path) is None:
             with_patterns.append((section, path, place))
         else:
+            listed.append((section, place))
+    matches = {
+        pattern: patterns.find_bots(base, pattern, MOST_BOTS + 1) for _, pattern, _ in with_patterns
+    }
+    matched = {found.path for some in matches.values() for found in some}
+    for section, place in listed:
+        if section.withdrawn:
+            reader.add_withdrawn(section, place, matched)
+        else:
             reader.add_listed(section, place)
-    for section, pattern, place in with_patterns:
-        reader.add_pattern(section, pattern, place)
+    # Those that withdraw come first, since the first pattern to match a bot decides.
+    for section, pattern, place in sorted(with_patterns, key=lambda item: not item[0].withdrawn):
+        reader.add_pattern(section, pattern, matches[pattern], place)
     return (*reader.listed, *patterns.with_distinct_names(reader.found, reader.lines))
 
 
@@ -88,6 +105,33 @@ class _Reader:
                 return
         games = tuple(section.games) or entry.games
         entry = replace(entry, name=section.name or entry.name, games=games, grants=grants)
+        self._list(entry, place)
+
+    def add_withdrawn(self, section: EntrySection, place: Place, matched: set[Path]) -> None:
+        """Keeps the name that the bot played under, even if its files can no longer be read."""
+        entry = Entry(section.builtin or "", section.builtin)
+        if section.path is not None:
+            path = existing_path(self._base, section.path)
+            if path is None and section.name is None:
+                missing = missing_path(self._base, section.path)
+                self._document.complain((*place, "path"), missing)
+                return
+            path = path or self._base / section.path
+            path = path.parent if path.name.lower() in BOT_FILES else path
+            # A pattern knows a link by its own place.
+            places = {real_path(path), real_path(path.parent) / path.name}
+            self._paths |= places
+            own_name = repaired_name(patterns.name_of(path))
+            entry = Entry(own_name)
+            with suppress(InputError):
+                entry = read_bot(path)
+            if places & matched:
+                entry = replace(entry, name=own_name, from_pattern=True)
+        games = tuple(section.games) or entry.games
+        entry = replace(entry, name=section.name or entry.name, games=games)
+        self._list(replace(entry, defect=section.withdrawn, benched=True), place)
+
+    def _list(self, entry: Entry, place: Place) -> None:
         if entry.name in self.lines:
             self._document.complain(
                 (*place, "name"),
@@ -96,17 +140,18 @@ class _Reader:
             )
             return
         if idle := self._why_idle(entry):
-            notify(f"warning: {self._document.describe(place, f'{quoted(entry.name)}: {idle}')}")
+            self._document.warn(place, f"{quoted(entry.name)}: {idle}")
         self.lines[entry.name] = self._document.line(place)
         self.listed.append(entry)
 
-    def add_pattern(self, section: EntrySection, pattern: str, place: Place) -> None:
+    def add_pattern(
+        self, section: EntrySection, pattern: str, matches: list[patterns.Found], place: Place
+    ) -> None:
         if section.name is not None:
             self._document.complain(
                 (*place, "name"), "a pattern names each bot by its file or folder: remove `name`"
             )
         grants = read_grants(section, self._base, self._document, place)
-        matches = patterns.find_bots(self._base, pattern, MOST_BOTS + 1)
         if not matches:
             self._document.complain((*place, "path"), self._why_empty(pattern))
         matches = [found for found in matches if found.path not in self._paths]
@@ -116,8 +161,11 @@ class _Reader:
             entry = patterns.read_found(found)
             if entry.defect is None:
                 entry = replace(entry, games=tuple(section.games) or entry.games, grants=grants)
-            idle = self._why_idle(entry)
-            self.found.append(patterns.withdrawn(entry.name, idle) if idle else entry)
+            if idle := self._why_idle(entry):
+                entry = patterns.withdrawn(entry.name, idle)
+            if section.withdrawn:
+                entry = replace(entry, defect=section.withdrawn, benched=True, grants=Grants())
+            self.found.append(entry)
 
     def _read_path(self, written: str) -> Entry:
         path = existing_path(self._base, written)

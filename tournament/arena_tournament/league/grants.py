@@ -9,7 +9,6 @@ from arena_tournament.league.paths import existing_path, missing_path, real_path
 from arena_tournament.league.schema import EntrySection, GrantsSection
 from arena_tournament.league.spelling import quoted
 from arena_tournament.model.league import Grants
-from arena_tournament.text.terminal import notify
 
 _CLOCKS = {"move_time", "time_bank", "start_time"}
 
@@ -20,7 +19,7 @@ def read_grants(section: EntrySection, base: Path, document: Document, place: Pl
             document.complain((*place, key), "a remote bot can be granted only its clocks")
     for name in section.env:
         if name not in os.environ:
-            _warn(document, (*place, "env"), f"{name} is not set in this environment")
+            document.warn((*place, "env"), f"{name} is not set in this environment")
     mounts = (
         _mount(written, base, document, (*place, "mounts", index))
         for index, written in enumerate(section.mounts)
@@ -38,16 +37,12 @@ def read_grants(section: EntrySection, base: Path, document: Document, place: Pl
     )
 
 
-def _warn(document: Document, place: Place, message: str) -> None:
-    notify(f"warning: {document.describe(place, message)}")
-
-
 def _located(written: str, base: Path, document: Document, place: Place) -> str:
     """An absolute path with its links kept: an environment's python is a link that must stay."""
     path = existing_path(base, written)
     if path is None and os.path.isabs(written):
         # It may exist on a cluster's nodes alone.
-        _warn(document, place, f"on this machine, {missing_path(base, written)}")
+        document.warn(place, f"on this machine, {missing_path(base, written)}")
     elif path is None:
         document.complain(place, missing_path(base, written))
     return os.path.abspath(path or base / written)

@@ -9,11 +9,17 @@ from arena_tournament.league.document import Document
 from arena_tournament.league.entries import read_entries
 from arena_tournament.league.paths import missing_path
 from arena_tournament.league.schema import LeagueSection, validated
-from arena_tournament.league.spelling import repaired_name
+from arena_tournament.league.spelling import quoted, repaired_name
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import League, Settings
 
 MOST_BYTES = 2**20
+#: Words that look like a choice between secret and repeatable deals. They stay seeds, since stored
+#: matches were dealt by them.
+_MISLEADING_SEEDS = frozenset(
+    {"no", "n", "off", "none", "false", "null", "nil", "~", "-", "disable", "disabled", "unset"}
+    | {"random", "secret", "auto", "default", "yes", "y", "on", "true"}
+)
 
 
 def read_league(path: Path) -> League:
@@ -26,15 +32,31 @@ def read_league(path: Path) -> League:
     document.raise_problems()
     boards = read_boards(section, entries, document)
     document.raise_problems()
+    if section.sandbox == "none" and section.lend_builtins is False:
+        document.warn(
+            ("lend_builtins",), "without the sandbox, entries can still load the built-in bots"
+        )
     return League(
         name=section.name or repaired_name(path.stem),
         boards=boards,
         entries=entries,
         settings=settings_of(section),
-        # Whoever writes `seed: none` wants secret deals, not those of a seed that all can guess.
-        seed=None if (section.seed or "none").lower() in ("none", "false") else section.seed,
+        seed=_seed(section, document),
         path=path.absolute(),
     )
+
+
+def _seed(section: LeagueSection, document: Document) -> str | None:
+    # Whoever writes `seed: none` wants secret deals, not those of a seed that all can guess.
+    if section.seed is None or section.seed.lower() in ("none", "false"):
+        return None
+    if section.seed.strip().lower() in _MISLEADING_SEEDS:
+        document.warn(
+            ("seed",),
+            f"{quoted(section.seed)} is taken as the seed itself, so anyone can guess every deal; "
+            "for secret deals, leave `seed` out",
+        )
+    return section.seed
 
 
 def open_league(path: Path) -> tuple[Document, LeagueSection]:

@@ -54,10 +54,14 @@ def _may_be_bot(path: Path, base: Path) -> bool:
     return os.path.isdir(path) or path.suffix.lower() not in _BYSTANDER_SUFFIXES
 
 
+def name_of(path: Path) -> str:
+    is_script = path.suffix.lower() == ".py" and not os.path.isdir(path)
+    return path.stem if is_script else path.name
+
+
 def read_found(found: Found) -> Entry:
     """The entry, named by its file or folder whatever its bot.yaml says."""
-    is_script = found.path.suffix.lower() == ".py" and not os.path.isdir(found.path)
-    name = found.path.stem if is_script else found.path.name
+    name = name_of(found.path)
     try:
         name = checked_name(name)
         if real_path(found.path) != found.path or os.path.islink(found.path):

@@ -1,9 +1,11 @@
 """Durations and sizes as people write them."""
 
+import math
 import re
 import unicodedata
 
 from arena_tournament.league.spelling import quoted, suggestion
+from arena_tournament.model.errors import InputError
 
 _SECONDS = {
     unit: seconds
@@ -27,6 +29,14 @@ _TERM = re.compile(r"((?:\d+(?:[.,]\d*)?|\.\d+)(?:e[+-]?\d{1,2})?)\s*([^\W\d_]*)
 def parse_duration(text: str) -> float:
     """Seconds, from "500ms", "0.5", "2 s" or "1h30m". Raises ValueError."""
     return round(_quantity(text, _SECONDS, "a duration, such as 500ms, 2s or 5m"), 9)
+
+
+def parse_time_limit(text: str | None) -> float | None:
+    """Reads the seconds of a command's `--time-limit`, where 0 stands for no limit: infinity."""
+    try:
+        return None if text is None else parse_duration(text) or math.inf
+    except ValueError as error:
+        raise InputError(f"--time-limit: {error}") from None
 
 
 def parse_size(text: str) -> int:

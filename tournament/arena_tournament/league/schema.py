@@ -96,6 +96,7 @@ class EntrySection(GrantsSection):
     remote: values.Truth = False
     effort: Annotated[int, whole_number(1, 10**9)] | None = None
     games: Several[values.GameName] = []
+    withdrawn: values.Withdrawal = None
 
     @classmethod
     def written_out(cls, word: str) -> object:

@@ -3,6 +3,7 @@
 import math
 import re
 import shlex
+import unicodedata
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
@@ -22,7 +23,10 @@ MOST_SECONDS = 86_400
 LEAST_MEMORY = 32 * 2**20
 MOST_MEMORY = 2**42
 MOST_ADDRESS_LENGTH = 500
+MOST_PARAGRAPH_LENGTH = 1000
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+#: These marks would turn round the text that follows theirs on a page.
+_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 Item = TypeVar("Item")
 
@@ -97,23 +101,25 @@ def _filled(text: str) -> str:
     return text
 
 
-def _prose(most: int) -> PlainValidator:
-    def read(text: str) -> str:
-        words = " ".join(_filled(text).split())
-        if len(words) > most:
-            raise ValueError(f"may have {most:,} characters, not {len(words):,}")
-        # An emoji's joiner is not printable, but does no harm.
-        if not words.replace("\u200d", "").replace("\u200c", "").isprintable():
-            raise ValueError(f"{quoted(text)} holds a character that cannot be shown")
-        return words
+def _prose(text: str, most: int) -> str:
+    words = " ".join(text.split())
+    if len(words) > most:
+        raise ValueError(f"may have {most:,} characters, not {len(words):,}")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in words):
+        raise ValueError(f"{quoted(text)} holds a character that cannot be shown")
+    return _REORDERING.sub("", words)
 
-    return from_text(read)
+
+def _withdrawal(text: str) -> str | None:
+    if (truth := _TRUTHS.get(text.strip().lower())) is not None:
+        return "the league file withdraws it" if truth else None
+    return _prose(_filled(text), MOST_PARAGRAPH_LENGTH)
 
 
 def _web_address(text: str) -> str:
     address = text.strip()
     is_plain = address.isprintable() and len(address) <= MOST_ADDRESS_LENGTH
-    if not (is_plain and re.fullmatch(r"(?i)https?://[^\s/?#\\]\S*", address)):
+    if address and not (is_plain and re.fullmatch(r"(?i)https?://[^\s/?#\\]\S*", address)):
         raise ValueError(
             f"{quoted(text)} is not a web address that starts with https:// or http://"
         )
@@ -209,8 +215,9 @@ def _without_repeats(items: list[str]) -> list[str]:
 #: A list, of which a single item may be written alone.
 Several = Annotated[list[Item], BeforeValidator(_listed)]
 Text = Annotated[str, from_text(_filled)]
-Line = Annotated[str, _prose(200)]
-Paragraph = Annotated[str, _prose(1000)]
+Line = Annotated[str, from_text(lambda text: _prose(text, 200))]
+Paragraph = Annotated[str, from_text(lambda text: _prose(text, MOST_PARAGRAPH_LENGTH))]
+Withdrawal = Annotated[str | None, from_text(_withdrawal)]
 WebAddress = Annotated[str, from_text(_web_address)]
 Name = Annotated[str, from_text(checked_name)]
 Names = Annotated[Several[Name], AfterValidator(_without_repeats)]

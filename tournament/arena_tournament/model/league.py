@@ -67,6 +67,8 @@ class Entry:
     games: tuple[str, ...] = ()
     grants: Grants = Grants()
     about: About = About()
+    #: Whether it is the league file that withdraws it. `defect` has the reason.
+    benched: bool = False
 
 
 @dataclass(frozen=True)
