@@ -6,7 +6,12 @@ from dataclasses import replace
 import pytest
 
 from arena_tournament.launch import snapshot, snapshot_files
-from arena_tournament.launch.snapshot import SnapshotError, take_snapshot, unpack_snapshot
+from arena_tournament.launch.snapshot import (
+    SnapshotError,
+    left_out_by_include,
+    take_snapshot,
+    unpack_snapshot,
+)
 from arena_tournament.league.bot_file import read_bot
 from arena_tournament.model.league import Program
 
@@ -190,3 +195,13 @@ def test_an_archive_that_reaches_outside_is_refused_whole(tmp_path, members):
     with pytest.raises(SnapshotError, match="damaged"):
         unpack_snapshot(tmp_path / "bad.tar", tmp_path / "copy")
     assert os.listdir(tmp_path) == ["bad.tar"]
+
+
+def test_names_what_include_leaves_out(tmp_path):
+    kept, ignored = ["bot.py", "data/a.bin"], [".git/index", "old/__pycache__/a.pyc"]
+    for name in (*kept, *ignored, "data/b.txt", "lib/deep/think.py", "out/results.sqlite"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    program = Program(tmp_path, ("python", "bot.py"), include=("*.py", "data/*.bin"))
+    assert left_out_by_include(program) == ["data/b.txt", "lib/"]
+    assert left_out_by_include(Program(tmp_path, program.command)) == []

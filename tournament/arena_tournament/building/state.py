@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from arena_tournament.model.cache import cache_folder
 from arena_tournament.model.league import Program
 
 #: Each file's size and time of change, by its path within the bot's folder.
@@ -129,6 +130,5 @@ def _stamp(program: Program) -> Path:
 
     It lies outside the bot's folder, where it would change the bot's version and could be forged.
     """
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     name = hashlib.sha256(os.fsencode(program.folder.resolve())).hexdigest()[:32]
-    return cache / "tabletop-arena" / "builds" / name
+    return cache_folder() / "builds" / name

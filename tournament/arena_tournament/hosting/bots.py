@@ -9,6 +9,7 @@ from typing import NamedTuple
 from arena_bots.builtin import builtin_location, load_builtin
 from arena_games.registry import game_class
 from arena_tournament.hosting.deals import key_id
+from arena_tournament.hosting.given import Given
 from arena_tournament.model.bot import Bot, LaunchSpec, clocks_of
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.errors import InputError
@@ -98,6 +99,12 @@ def stored_bot(folder: Path, plan: Plan, board: str, name: str) -> StoredBot:
     # The folder may have moved since its run.
     hidden = dict.fromkeys([folder.resolve(), *map(Path, plan.launching.hidden)])
     spec = replace(spec, environment=_environment(name, spec.grants))
+    given = Given(folder, plan.given, [folder, *map(Path, plan.launching.private)])
+    versions = (v for b in plan.boards if b.name == board for v in b.entrants if v.name == name)
+    if any(given.changes_since(version, spec) for version in versions):
+        raise InputError(
+            f"the mounts, variables or packages of {name} are not those that it had in the league"
+        )
     return StoredBot(spec, archive, plan.launching.sandbox, tuple(hidden))
 
 

@@ -18,9 +18,10 @@ MOST_DEPTH = 64
 #: Of a name with a pattern. This bounds the search of a folder that is mostly left out.
 _MOST_COMPARISONS = 2_000_000
 #: Tools rewrite these by themselves, which must not make a new version of the bot.
-_LEFT_OUT = frozenset(
-    {".git", ".venv", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".DS_Store"}
+REWRITTEN_BY_TOOLS = frozenset(
+    {".git", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".DS_Store"}
 )
+_LEFT_OUT = REWRITTEN_BY_TOOLS | {".venv"}
 _ADVICE = "list what the bot needs under `include` in its bot.yaml"
 
 Pattern = tuple[str, ...]

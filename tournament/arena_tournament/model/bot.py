@@ -35,7 +35,9 @@ class LaunchSpec:
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> Self:
         """Reads a spec back from JSON, without its variables' values."""
-        grants = {k: tuple(v) if isinstance(v, list) else v for k, v in fields["grants"].items()}
+        grants: dict[str, Any] = {
+            k: tuple(v) if isinstance(v, list) else v for k, v in fields["grants"].items()
+        }
         clocks = fields["clocks"]
         typed: dict[str, Any] = {
             "command": tuple(fields["command"]),

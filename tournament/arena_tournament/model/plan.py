@@ -12,6 +12,11 @@ from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.league import About, Sandbox
 from arena_tournament.model.version import BotVersion
 
+#: For each thing that a bot is given, a digest under the results folder's secret key.
+GivenState = dict[str, str]
+#: For each version of a bot that is given anything, the states that it has been in, oldest first.
+GivenStates = dict[str, list[GivenState]]
+
 
 class PlanKind(StrEnum):
     """The command whose results a folder holds."""
@@ -72,6 +77,12 @@ class BoardPlan:
         alone = self.why_unplayed and self.withdrawn and len(self.entrants) == 1
         return self.entrants[0].name if alone else None
 
+    @property
+    def ending(self) -> str | None:
+        """Tells in a sentence how a board that is over without a match has ended."""
+        winner = f" {self.walkover} wins by walkover." if self.walkover else ""
+        return self.why_unplayed and f"{self.name} is over: {self.why_unplayed}.{winner}"
+
     def is_complete(self, played: int) -> bool:
         """Says whether nothing is left to play, once so many matches count."""
         return not self.untried and played == self.planned_matches
@@ -86,6 +97,8 @@ class Launching:
     hidden: tuple[str, ...]
     #: By board and by name. They are kept without their variables' values.
     specs: dict[str, dict[str, LaunchSpec]]
+    #: The paths that are no part of any mount.
+    private: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         specs = {
@@ -104,6 +117,8 @@ class Plan:
     kind: PlanKind = PlanKind.LEAGUE
     #: None in format 1, in a comparison and in one bot's export.
     launching: Launching | None = None
+    #: Versions are numbered by it, so each plan of a folder must take it over from the one before.
+    given: GivenStates = field(default_factory=dict)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
@@ -117,6 +132,7 @@ class Plan:
             tuple(map(_board_plan, plan["boards"])),
             PlanKind(plan["kind"]),
             launching and _launching(launching),
+            plan.get("given", {}),
         )
 
 
@@ -144,4 +160,5 @@ def _launching(launching: dict[str, Any]) -> Launching:
         board: {name: LaunchSpec.from_fields(spec) for name, spec in by_name.items()}
         for board, by_name in launching["specs"].items()
     }
-    return Launching(launching["sandbox"], tuple(launching["hidden"]), specs)
+    hidden, private = tuple(launching["hidden"]), tuple(launching.get("private", ()))
+    return Launching(launching["sandbox"], hidden, specs, private)

@@ -4,14 +4,17 @@ import random
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from arena_games.game import AnyGame
 from arena_games.match import Match
 from arena_tournament.cluster.placement import Placement
+from arena_tournament.hosting.given import Given
 from arena_tournament.model.league import League
 from arena_tournament.run.lineup import Lineup, line_up
 from arena_tournament.run.private_paths import private_paths
+from arena_tournament.run.recall import recall
 from arena_tournament.run.trials import TRIAL_MATCHES
 from arena_tournament.store.database import NoResultsError
 from arena_tournament.store.reader import Results
@@ -23,20 +26,24 @@ _SAMPLE_MATCHES = 30
 def forecast(league: League, folder: Path, placement: Placement) -> Iterator[str]:
     with ExitStack() as resources:
         archives = Path(resources.enter_context(tempfile.TemporaryDirectory()))
-        lineups = line_up(league, archives, private_paths(league, folder))
+        private = private_paths(league, folder)
+        lineups = line_up(league, archives, private)
         results = None
         with suppress(NoResultsError):
             results = resources.enter_context(Results(folder, untouched=True))
+        given = Given(folder, results.plan.given if results else {}, private)
+        outdated = recall(lineups, results, given)
         for lineup in lineups:
-            if results is not None:
-                lineup.recall(results)
             lineup.plan_league_tables(results)
+    yield from outdated
     for lineup in lineups:
         planned, missing = lineup.plan.planned_matches, lineup.missing_matches
         yield (
             f"{lineup.board.name}: {missing:,} matches to play at {len(lineup.missing):,} of "
             f"{len(lineup.tables):,} tables; {planned - missing:,} already stored"
         )
+        if not lineup.tables:
+            yield f"  {replace(lineup.plan, untried=()).ending}"
         if lineup.untried:
             yield "  on trial first: " + ", ".join(bot.spec.name for bot in lineup.untried)
         for withdrawal in lineup.withdrawn:

@@ -1,13 +1,14 @@
 """Who plays on each board of a league, and what is left for them to play."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arena_tournament.building.commands import stale_build
-from arena_tournament.building.state import latest_build_failed
+from arena_tournament.building.state import latest_build_failed, missing_product
 from arena_tournament.hosting.bots import bot_of, conditions_of
 from arena_tournament.hosting.deals import table_key
+from arena_tournament.hosting.given import Given
 from arena_tournament.launch.snapshot import SnapshotError, take_snapshot
 from arena_tournament.model.block import Block
 from arena_tournament.model.bot import Bot
@@ -107,11 +108,14 @@ class Lineup:
 
     def plan_league_tables(self, results: Results | None) -> None:
         """Plans the tables that the league file asks for."""
+        for table in self.league_tables(results):
+            self.plan_table(table)
+
+    def league_tables(self, results: Results | None) -> list[Table]:
         board = replace(self.board, bots=tuple(self.bots))
         extends_earlier = results is not None and any(map(self._extends, results.plan.boards))
         kept = results.current_tables(board.name) if results and extends_earlier else []
-        for table in choose_tables(board, kept):
-            self.plan_table(table)
+        return choose_tables(board, kept)
 
     def block(self, table: Table, numbers: range, round: Round = NO_ROUND) -> Block:
         specs = tuple(self.bots[name].spec for name in table)
@@ -133,7 +137,11 @@ class Lineup:
 
 
 def line_up(
-    league: League, archives: Path, private: Sequence[Path], league_key: bytes = b""
+    league: League,
+    archives: Path,
+    private: Sequence[Path],
+    league_key: bytes = b"",
+    before_writing: Callable[[], None] = lambda: None,
 ) -> list[Lineup]:
     """Takes every bot's snapshot into `archives`, leaving the `private` paths out of them."""
     seated = {name for board in league.boards for name in board.bots}
@@ -144,6 +152,7 @@ def line_up(
     for name, entry in entries.items():
         if entry.program is None or name in defects:
             continue
+        before_writing()
         try:
             snapshots[name] = take_snapshot(entry.program, archives, private)
         except SnapshotError as error:
@@ -151,9 +160,12 @@ def line_up(
                 raise InputError(f"{name}: {error}") from error
             defects[name] = str(error)
         else:
-            if latest_build_failed(entry.program):
+            if latest_build_failed(entry.program) and not missing_product(entry.program):
                 failed_builds.add(name)
-                notify(f"warning: the latest build of {name} failed, so an earlier one plays")
+                notify(
+                    f"warning: the latest build of {name} failed, so an earlier one plays: "
+                    "run `tournament build`"
+                )
             elif warning := stale_build(entry):
                 notify(f"warning: {warning}")
     return [
@@ -175,12 +187,16 @@ def line_up(
     ]
 
 
-def plan_of(league: League, folder: Path, lineups: Collection[Lineup]) -> Plan:
+def plan_of(
+    league: League, folder: Path, lineups: Collection[Lineup], given: Given | None = None
+) -> Plan:
     """Makes the plan that a run stores."""
     specs = {
         lineup.board.name: {name: bot.spec for name, bot in lineup.bots.items()}
         for lineup in lineups
     }
     hidden = tuple(map(str, hidden_folders(league, folder)))
-    launching = Launching(league.settings.sandbox, hidden, specs)
-    return Plan(league.name, tuple(lineup.plan for lineup in lineups), launching=launching)
+    private = tuple(map(str, given.private if given else ()))
+    launching = Launching(league.settings.sandbox, hidden, specs, private)
+    boards = tuple(lineup.plan for lineup in lineups)
+    return Plan(league.name, boards, launching=launching, given=given.states if given else {})

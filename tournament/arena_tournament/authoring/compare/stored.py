@@ -5,7 +5,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from arena_tournament.authoring.compare.tally import Tally
+from arena_tournament.hosting.given import Given
 from arena_tournament.model.block import Block, BlockResult
+from arena_tournament.model.bot import LaunchSpec
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.plan import BoardPlan, Plan, PlanKind
@@ -18,23 +20,35 @@ from arena_tournament.store.writer import StoreWriter
 
 class StoredComparison:
     def __init__(
-        self, store: StoreWriter, tally: Tally, conditions: Conditions, bots: Sequence[BotVersion]
+        self,
+        store: StoreWriter,
+        tally: Tally,
+        conditions: Conditions,
+        bots: Sequence[BotVersion],
+        specs: Sequence[LaunchSpec] = (),
     ) -> None:
-        self._store, self._tally, self._conditions = store, tally, conditions
-        self._versions = tuple(bots)
+        self.store, self._tally, self._conditions = store, tally, conditions
+        with Results(store.folder) as results:
+            self.given = Given(store.folder, results.plan.given, [store.folder], writer=True)
+            numbered = [
+                self.given.numbered(version, spec, results)
+                for version, spec in zip(bots, specs, strict=False)
+            ]
+        #: They cover what the bots' specs give them, as this folder numbers it.
+        self.versions = tuple(numbered or bots)
         self._table = self.plan_for(tally.most_pairs)
 
     def plan_for(self, pairs: int) -> int:
         """Makes so many pairs the ones that count. Returns their table's id."""
-        board = BoardPlan(self._conditions, self._versions, pairs, tables=1)
-        table = tuple(version.name for version in self._versions)
-        plan = Plan(_title(self._tally), (board,), PlanKind.COMPARISON)
-        return self._store.set_plan(plan, {board.name: [table]})[board.name][table]
+        board = BoardPlan(self._conditions, self.versions, pairs, tables=1)
+        table = tuple(version.name for version in self.versions)
+        plan = Plan(_title(self._tally), (board,), PlanKind.COMPARISON, given=self.given.states)
+        return self.store.set_plan(plan, {board.name: [table]})[board.name][table]
 
     def add(self, block: Block, result: BlockResult) -> None:
-        self._store.add_result(self._table, block, result)
+        self.store.add_result(self._table, block, result)
         for name, text in result.logs.items():
-            append_log(self._store.folder, name, text)
+            append_log(self.store.folder, name, text)
 
 
 def check_folder(folder: Path) -> None:
@@ -49,14 +63,19 @@ def check_folder(folder: Path) -> None:
 
 @contextmanager
 def open_stored_comparison(
-    folder: Path, tally: Tally, conditions: Conditions, bots: Sequence[BotVersion]
+    folder: Path,
+    tally: Tally,
+    conditions: Conditions,
+    bots: Sequence[BotVersion],
+    specs: Sequence[LaunchSpec] = (),
 ) -> Iterator[StoredComparison]:
     """Counts what the folder already holds of these very bots. `bots` are in order of name."""
     with StoreWriter(folder, _title(tally), PlanKind.COMPARISON) as store:
-        stored = StoredComparison(store, tally, conditions, bots)
+        stored = StoredComparison(store, tally, conditions, bots, specs)
         with Results(folder) as results:
             tally.count(results.matches())
         yield stored
+        stored.given.warn_of_changes()
         if tally.finished:
             stored.plan_for(tally.test.pairs)
 
