@@ -101,7 +101,7 @@ def _play(comparison: Comparison, duel: Duel, tally: Tally, snapshots: Path) -> 
         if worth_a_warning(problem := why_unconfined(duel.settings.sandbox)):
             notify(f"warning: the bots run without the sandbox, because {problem}.")
         if stored:
-            stored._store.check_folder()
+            stored.store.check_folder()
         unseeded_key = secret_key(out) if out else secrets.token_bytes(16)
         key = table_key(unseeded_key if seed is None else key_of_seed(seed), conditions, versions)
         numbers = range(tally.matches, 2 * tally.most_pairs)
@@ -114,7 +114,7 @@ def _play(comparison: Comparison, duel: Duel, tally: Tally, snapshots: Path) -> 
             progress.update()
 
         async def play(workers: Workers) -> None:
-            async with watching_folder(stored._store) if stored else nullcontext():
+            async with watching_folder(stored.store) if stored else nullcontext():
                 await play_until_finished(workers, whole, tally, on_counted, entries)
 
         with_workers(
