@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 
 from arena_tournament.building.commands import run_build
-from arena_tournament.building.sandbox import confined
+from arena_tournament.building.sandbox import build_confined
 from arena_tournament.building.state import unchanged_since_build
 from arena_tournament.launch.confinement import why_unconfined, worth_a_warning
+from arena_tournament.launch.machine import MachineError
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.model.league import Entry, League, Program
 from arena_tournament.text.terminal import notify
@@ -48,8 +49,7 @@ def build_league(
         if not force and unchanged_since_build(program):
             return Outcome.UNCHANGED
         if sandboxed:
-            with confined(league, entry, program) as (wrapper, env):
-                run_build(entry, program, wrapper=wrapper, env=env, time_limit=limit, quiet=True)
+            build_confined(league, entry, program, limit, quiet=True)
         else:
             run_build(entry, program, time_limit=limit, quiet=True)
         return Outcome.BUILT
@@ -79,6 +79,8 @@ def _each(
                 raise ArenaError(f"{entry.name} was not built: {entry.defect}")
             program = entry.program
             outcome = build(entry, program) if program and program.build else Outcome.NOTHING
+        except MachineError:
+            raise
         except ArenaError as error:
             notify(f"error: {error}")
             outcome = Outcome.FAILED

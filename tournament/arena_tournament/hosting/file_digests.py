@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from arena_tournament.launch.machine import raise_if_shortage
 from arena_tournament.launch.snapshot_files import REWRITTEN_BY_TOOLS
 from arena_tournament.model.cache import cache_folder
 from arena_tournament.text.terminal import notify
@@ -63,7 +64,8 @@ def _walk(root: Path, exclude: Iterable[Path]) -> Iterator[tuple[str, str, os.st
         entered.add(_identity(status))
         try:
             children = sorted(set(os.listdir(path)) - REWRITTEN_BY_TOOLS, reverse=True)
-        except OSError:
+        except OSError as error:
+            raise_if_shortage(error)
             yield name, path, status
         else:
             waiting += [(f"{name}/{child}", os.path.join(path, child)) for child in children]
@@ -112,7 +114,8 @@ class _Contents:
         try:
             with open(path, "rb") as file:
                 digest = hashlib.file_digest(file, "sha256").hexdigest()
-        except OSError:
+        except OSError as error:
+            raise_if_shortage(error)
             return None
         if is_settled:
             self._seen[key] = digest

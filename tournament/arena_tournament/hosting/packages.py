@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from arena_tournament.hosting.file_digests import digest_of
+from arena_tournament.launch.machine import raise_if_shortage
 from arena_tournament.launch.runtime import sdk_packages
 from arena_tournament.model.errors import ArenaError
 
@@ -48,7 +49,9 @@ def digest_of_packages(python: Path, private: Sequence[Path]) -> str:
         version, installed, added = json.loads(described.stdout.splitlines()[-1])
     except subprocess.TimeoutExpired:
         raise ArenaError(f"the interpreter {python} does not list its packages") from None
-    except (OSError, subprocess.CalledProcessError, ValueError, IndexError):
+    except (OSError, subprocess.CalledProcessError, ValueError, IndexError) as error:
+        if isinstance(error, OSError):
+            raise_if_shortage(error)
         # It may run on a cluster's nodes alone. Otherwise its bot's trial says what is wrong.
         return "does not run"
     roots = [*map(Path, installed)]

@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from arena_tournament.launch.machine import raise_if_shortage
 from arena_tournament.launch.snapshot_files import (
     MOST_BYTES,
     MOST_FILES,
@@ -90,6 +91,7 @@ def _reading(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        raise_if_shortage(error)
         name = error.filename or path
         if error.errno in _SWAPPED:
             raise _ChangedError(name) from None

@@ -1,7 +1,6 @@
 """What a run would play, found without playing or writing anything."""
 
 import random
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -11,6 +10,7 @@ from arena_games.game import AnyGame
 from arena_games.match import Match
 from arena_tournament.cluster.placement import Placement
 from arena_tournament.hosting.given import Given
+from arena_tournament.launch.temporary import temporary_folder
 from arena_tournament.model.league import League
 from arena_tournament.run.lineup import Lineup, line_up
 from arena_tournament.run.private_paths import private_paths
@@ -25,7 +25,7 @@ _SAMPLE_MATCHES = 30
 
 def forecast(league: League, folder: Path, placement: Placement) -> Iterator[str]:
     with ExitStack() as resources:
-        archives = Path(resources.enter_context(tempfile.TemporaryDirectory()))
+        archives = resources.enter_context(temporary_folder())
         private = private_paths(league, folder)
         lineups = line_up(league, archives, private)
         results = None
