@@ -3,12 +3,33 @@
 from abc import ABC, abstractmethod
 from functools import lru_cache
 from types import ModuleType
-from typing import Generic
+from typing import Any, Generic
 
+from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+
+from arena_games.recall import UnusualEncodingError, remembered
 from arena_games.type_variables import Action, View
-from arena_games.wire import VARINT, nested, payload_span
+from arena_games.wire import VARINT, nested
 
 _CACHED_LISTS = 1 << 14
+_OBSERVATION_TAG = 1 << 3 | 2
+
+
+def _outline_type() -> Any:
+    """A message that reads any game's `Decision`, and leaves its two fields' messages encoded.
+
+    Both are repeated, since protobuf lets an observation come in parts.
+    """
+    file = descriptor_pb2.FileDescriptorProto(name="outline.proto", syntax="proto3")
+    fields = file.message_type.add(name="Outline").field
+    for number, name in enumerate(("observation", "legal_actions"), 1):
+        fields.add(name=name, number=number, type="TYPE_BYTES", label="LABEL_REPEATED")
+    pool = descriptor_pool.DescriptorPool()
+    pool.Add(file)
+    return message_factory.GetMessageClass(pool.FindMessageTypeByName("Outline"))
+
+
+_Outline = _outline_type()
 
 
 class Codec(ABC, Generic[View, Action]):
@@ -27,8 +48,8 @@ class Codec(ABC, Generic[View, Action]):
         # keeps its id from being reused.
         self._encoded_lists: dict[int, tuple[tuple[Action, ...], bytes]] = {}
         self._action_field = lru_cache(_CACHED_LISTS)(self._encode_action_field)
-        self._decoded_action = lru_cache(_CACHED_LISTS)(self.decode_action)
-        self._decoded_list = lru_cache(_CACHED_LISTS)(self._decode_list)
+        self._decoded_action = remembered(self.decode_action)
+        self._decoded_list = remembered(self._decode_list)
 
     @abstractmethod
     def encode_observation(self, view: View) -> bytes:
@@ -36,7 +57,7 @@ class Codec(ABC, Generic[View, Action]):
 
     @abstractmethod
     def decode_observation(self, data: bytes) -> View:
-        """The view that `encode_observation` was given."""
+        """The view in an `Observation`, in any encoding that protobuf allows."""
 
     @abstractmethod
     def encode_action(self, action: Action) -> bytes:
@@ -44,7 +65,7 @@ class Codec(ABC, Generic[View, Action]):
 
     @abstractmethod
     def decode_action(self, data: bytes) -> Action:
-        """The action that `encode_action` was given."""
+        """The action in an `Action`, in any encoding that protobuf allows."""
 
     def encode_decision(self, view: View, legal_actions: tuple[Action, ...]) -> bytes:
         known = self._encoded_lists.get(id(legal_actions))
@@ -57,24 +78,37 @@ class Codec(ABC, Generic[View, Action]):
         return b"".join((b"\n", VARINT[len(observation)], observation, known[1]))
 
     def observation_of(self, decision: bytes) -> View:
-        """The view in what `encode_decision` made."""
-        start, end = payload_span(decision, 0)
+        """The view in a `Decision`."""
+        try:
+            start, end = _observation_span(decision)
+            # This shows that no more of the observation follows.
+            self._decoded_list(decision[end:])
+        except (UnusualEncodingError, ValueError):
+            return self.decode_observation(b"".join(_Outline.FromString(decision).observation))
         return self.decode_observation(decision[start:end])
 
     def legal_actions_of(self, decision: bytes) -> tuple[Action, ...]:
-        """The actions in what `encode_decision` made, without decoding the observation."""
-        return self._decoded_list(decision[payload_span(decision, 0)[1] :])
+        """The actions in a `Decision`, without decoding the observation."""
+        try:
+            return self._decoded_list(decision[_observation_span(decision)[1] :])
+        except UnusualEncodingError:
+            return tuple(map(self._decoded_action, _Outline.FromString(decision).legal_actions))
 
     def _encode_action_field(self, action: Action) -> bytes:
         return nested(2, self.encode_action(action))
 
     def _decode_list(self, fields: bytes) -> tuple[Action, ...]:
-        payloads, end, size = [], 0, len(fields)
-        while end < size:
-            # A new process meets thousands of lists, so the usual short action is spared a call.
-            if (length := fields[end + 1]) < 0x80:
-                start, end = end + 2, end + 2 + length
-            else:
-                start, end = payload_span(fields, end)
-            payloads.append(fields[start:end])
-        return tuple(map(self._decoded_action, payloads))
+        outline = _Outline.FromString(fields)
+        if outline.observation:
+            raise UnusualEncodingError
+        return tuple(map(self._decoded_action, outline.legal_actions[:]))
+
+
+def _observation_span(decision: bytes) -> tuple[int, int]:
+    """Where the observation lies in a `Decision` that begins with it, if it is under 16 KB."""
+    if len(decision) > 2 and decision[0] == _OBSERVATION_TAG and decision[2] < 0x80:
+        low = decision[1]
+        start, length = (2, low) if low < 0x80 else (3, low - 0x80 | decision[2] << 7)
+        if start + length <= len(decision):
+            return start, start + length
+    raise UnusualEncodingError

@@ -1,19 +1,23 @@
 """Converts views and actions to and from hanamikoji.proto.
 
 An observation is joined from a few pieces, each of which takes few values. The generated classes
-encode and decode a piece the first time that it is met, and after that it is looked up.
+encode a piece the first time that it is met. It is decoded piece by piece too, as
+`arena_games.recall` describes.
 """
 
-import re
 from functools import cache, lru_cache
 from typing import Any
+
+from google.protobuf.message import DecodeError
 
 from arena_games.codec import Codec
 from arena_games.game import CHANCE, OVER
 from arena_games.hanamikoji.actions import Action, Event, Kind
-from arena_games.hanamikoji.cards import CHARM, Cards, Counts, Favour
+from arena_games.hanamikoji.cards import CHARM, GEISHAS, Favour
 from arena_games.hanamikoji.rules import build
 from arena_games.hanamikoji.view import View
+from arena_games.recall import UnusualEncodingError, piece_decoder, remembered
+from arena_games.wire import VARINT
 from arena_proto.hanamikoji.v1 import hanamikoji_pb2 as schema
 
 _NUMBERS: dict[Kind, Any] = {kind: schema.Kind.Value(f"KIND_{kind.name}") for kind in Kind}
@@ -21,26 +25,66 @@ _KINDS = {number: kind for kind, number in _NUMBERS.items()}
 _NOBODY = -1
 _CACHED_PIECES = 1 << 14
 
-# Cuts what `encode_observation` made at its fields' tags. After `max_rounds` every value is too
-# small to be mistaken for one of those tags.
-_PIECES = re.compile(
-    rb"""( (?:\x08.|) (?:\x10.|) (?:\x18.|)      # seat, to_move, finished
-           (?:\x20[\x80-\xff]*.|)                # round
-           \x28[\x80-\xff]*.                     # max_rounds
-           [^\x52\x58\x62\x6a\x72]* )            # pile_size to opponent_unused
-         (?:\x52.([\x00-\x06]+)|)                # hand
-         ([^\x6a\x72]*)                          # secret, discards
-         (?:\x6a.([^\x72]+)|)                    # offer
-         \x72\x07(.{7}) \x7a\x07(.{7})           # placed, opponent_placed
-         (\x82\x01\x07.{7}) \x8a\x01\x07.{7}     # favour, charm
-    """,
-    re.DOTALL | re.VERBOSE,
-)
-_HISTORY_TAG = b"\x92\x01"
+#: The fields of a `View` that come before `hand`.
+_Progress = tuple[int, int, int, int, int, int, tuple[Kind, ...], tuple[Kind, ...]]
+
+
+class HanamikojiCodec(Codec[View, Action]):
+    def __init__(self) -> None:
+        super().__init__(schema)
+
+    def encode_observation(self, view: View) -> bytes:
+        return b"".join(
+            [
+                _encode_progress(view[:8]),
+                _encode_field("hand", view.hand),
+                _encode_field("secret", view.secret),
+                _encode_field("discards", view.discards),
+                _encode_offer(view.offer),
+                _encode_field("placed", view.placed),
+                _encode_field("opponent_placed", view.opponent_placed),
+                _encode_geishas(view.favour),
+                *map(_encode_event, view.history),
+            ]
+        )
+
+    def decode_observation(self, data: bytes) -> View:
+        try:
+            return _decode_pieces(data)
+        except (UnusualEncodingError, DecodeError, ValueError):
+            pass
+        message = schema.Observation.FromString(data)
+        if len(message.favour) != len(GEISHAS):
+            raise ValueError("not an observation of Hanamikoji")
+        return View(
+            *_progress_of(message),
+            tuple(message.hand),
+            _secret_of(message),
+            tuple(message.discards),
+            _offer_of(message),
+            tuple(message.placed),
+            tuple(message.opponent_placed),
+            _favour_of(message),
+            _history_of(message),
+        )
+
+    def encode_action(self, action: Action) -> bytes:
+        return _action_message(action).SerializeToString()
+
+    def decode_action(self, data: bytes) -> Action:
+        message = schema.Action.FromString(data)
+        if message.kind not in _KINDS:
+            raise ValueError(f"this SDK does not know actions of kind {message.kind}")
+        return Action(_KINDS[message.kind], message.cards[:])
 
 
 def _encoded(**fields: Any) -> bytes:
     return schema.Observation(**fields).SerializeToString()
+
+
+@cache
+def _encode_field(name: str, value: object) -> bytes:
+    return _encoded(**{name: value})
 
 
 def _action_message(action: Action) -> schema.Action:
@@ -48,16 +92,8 @@ def _action_message(action: Action) -> schema.Action:
 
 
 @lru_cache(_CACHED_PIECES)
-def _encode_progress(
-    seat: int,
-    actor: int,
-    round_number: int,
-    max_rounds: int,
-    pile_size: int,
-    opponent_hand_size: int,
-    unused: tuple[Kind, ...],
-    opponent_unused: tuple[Kind, ...],
-) -> bytes:
+def _encode_progress(progress: _Progress) -> bytes:
+    seat, actor, round_number, max_rounds, pile_size, hand_size, unused, opponent_unused = progress
     return _encoded(
         seat=seat,
         to_move=actor if actor >= 0 else None,
@@ -65,15 +101,13 @@ def _encode_progress(
         round=round_number,
         max_rounds=max_rounds,
         pile_size=pile_size,
-        opponent_hand_size=opponent_hand_size,
+        opponent_hand_size=hand_size,
         unused=[_NUMBERS[kind] for kind in unused],
         opponent_unused=[_NUMBERS[kind] for kind in opponent_unused],
     )
 
 
-@lru_cache(_CACHED_PIECES)
-def _decode_progress(data: bytes) -> tuple[Any, ...]:
-    message = schema.Observation.FromString(data)
+def _progress_of(message: schema.Observation) -> _Progress:
     pause = OVER if message.finished else CHANCE
     return (
         message.seat,
@@ -82,46 +116,23 @@ def _decode_progress(data: bytes) -> tuple[Any, ...]:
         message.max_rounds,
         message.pile_size,
         message.opponent_hand_size,
-        tuple(_KINDS[number] for number in message.unused),
-        tuple(_KINDS[number] for number in message.opponent_unused),
+        tuple([_KINDS[number] for number in message.unused if number in _KINDS]),
+        tuple([_KINDS[number] for number in message.opponent_unused if number in _KINDS]),
     )
 
 
-@cache
-def _encode_hand(hand: Cards) -> bytes:
-    return _encoded(hand=hand)
+def _secret_of(message: schema.Observation) -> int | None:
+    return message.secret if message.HasField("secret") else None
 
 
 @cache
-def _encode_face_down(secret: int | None, discards: Cards) -> bytes:
-    return _encoded(secret=secret, discards=discards)
+def _encode_offer(offer: Action | None) -> bytes:
+    return _encoded(offer=_action_message(offer)) if offer else b""
 
 
-@cache
-def _decode_face_down(data: bytes) -> tuple[int | None, Cards]:
-    message = schema.Observation.FromString(data)
-    return message.secret if message.HasField("secret") else None, tuple(message.discards)
-
-
-@cache
-def _encode_offer(offer: Action) -> bytes:
-    return _encoded(offer=_action_message(offer))
-
-
-@cache
-def _decode_action(data: bytes) -> Action:
-    message = schema.Action.FromString(data)
-    return Action(_KINDS[message.kind], message.cards)
-
-
-@cache
-def _encode_placed(placed: Counts) -> bytes:
-    return _encoded(placed=placed)
-
-
-@cache
-def _encode_opponent_placed(placed: Counts) -> bytes:
-    return _encoded(opponent_placed=placed)
+def _offer_of(message: schema.Observation) -> Action | None:
+    offer = message.offer
+    return Action(_KINDS[offer.kind], offer.cards) if offer.kind in _KINDS else None
 
 
 @cache
@@ -129,69 +140,73 @@ def _encode_geishas(favour: Favour) -> bytes:
     return _encoded(favour=[_NOBODY if seat is None else seat for seat in favour], charm=CHARM)
 
 
+def _favour_of(message: schema.Observation) -> Favour:
+    return tuple([None if seat == _NOBODY else seat for seat in message.favour])
+
+
 @cache
-def _decode_favour(data: bytes) -> Favour:
-    seats = schema.Observation.FromString(data).favour
-    return tuple(None if seat == _NOBODY else seat for seat in seats)
+def _encode_event(event: Event) -> bytes:
+    message = schema.Event(seat=event.seat, kind=_NUMBERS[event.kind], cards=event.cards)
+    return _encoded(history=[message])
 
 
-class _EncodedEvents(dict[Event, bytes]):
-    def __missing__(self, event: Event) -> bytes:
-        message = schema.Event(seat=event.seat, kind=_NUMBERS[event.kind], cards=event.cards)
-        return self.setdefault(event, _encoded(history=[message]))
+def _history_of(message: schema.Observation) -> tuple[Event, ...]:
+    known = [event for event in message.history if event.kind in _KINDS]
+    return tuple([Event(event.seat, _KINDS[event.kind], event.cards) for event in known])
 
 
-class _DecodedEvents(dict[bytes, Event]):
-    def __missing__(self, data: bytes) -> Event:
-        [message] = schema.Observation.FromString(_HISTORY_TAG + data).history
-        return self.setdefault(data, Event(message.seat, _KINDS[message.kind], message.cards))
+def _tag(field: str, wire_type: int = 2) -> bytes:
+    return VARINT[schema.Observation.DESCRIPTOR.fields_by_name[field].number << 3 | wire_type]
 
 
-_encode_event = _EncodedEvents().__getitem__
-_decode_event = _DecodedEvents().__getitem__
+_HAND, _DISCARDS, _OFFER, _PLACED, _OPPONENT_PLACED, _FAVOUR, _HISTORY = map(
+    _tag, ("hand", "discards", "offer", "placed", "opponent_placed", "favour", "history")
+)
+_SECRET = _tag("secret", wire_type=0)
 
 
-class HanamikojiCodec(Codec[View, Action]):
-    def __init__(self) -> None:
-        super().__init__(schema)
+def _decode_pieces(data: bytes) -> View:
+    # But for a rare number of rounds, every value is too small to look like one of these tags.
+    events = data.split(_HISTORY)
+    rest, _, favour = events.pop(0).partition(_FAVOUR)
+    rest, _, opponent_placed = rest.partition(_OPPONENT_PLACED)
+    rest, _, placed = rest.partition(_PLACED)
+    rest, _, offer = rest.partition(_OFFER)
+    rest, _, discards = rest.partition(_DISCARDS)
+    rest, _, secret = rest.partition(_SECRET)
+    progress, _, hand = rest.partition(_HAND)
+    cards = (
+        _decode_numbers(hand),
+        _decode_secret(secret),
+        _decode_numbers(discards),
+        _decode_offer(offer),
+        _decode_numbers(placed),
+        _decode_numbers(opponent_placed),
+        _decode_favour(favour),
+        tuple(map(_decode_event, events)),
+    )
+    view: View = build(View, _decode_progress(progress) + cards)
+    return view
 
-    def encode_observation(self, view: View) -> bytes:
-        hand, secret, discards, offer, placed, opponent_placed, favour, history = view[8:]
-        return b"".join(
-            [
-                _encode_progress(*view[:8]),
-                _encode_hand(hand),
-                _encode_face_down(secret, discards),
-                _encode_offer(offer) if offer else b"",
-                _encode_placed(placed),
-                _encode_opponent_placed(opponent_placed),
-                _encode_geishas(favour),
-                *map(_encode_event, history),
-            ]
-        )
 
-    def decode_observation(self, data: bytes) -> View:
-        pieces = _PIECES.match(data)
-        if pieces is None:
-            raise ValueError("not an observation of Hanamikoji")
-        progress, hand, face_down, offer, placed, opponent_placed, favour = pieces.groups(b"")
-        view: View = build(
-            View,
-            (
-                *_decode_progress(progress),
-                tuple(hand),
-                *_decode_face_down(face_down),
-                _decode_action(offer) if offer else None,
-                tuple(placed),
-                tuple(opponent_placed),
-                _decode_favour(favour),
-                tuple(map(_decode_event, data[pieces.end() :].split(_HISTORY_TAG)[1:])),
-            ),
-        )
-        return view
+@remembered
+def _decode_numbers(piece: bytes) -> tuple[int, ...]:
+    """Reads a length and so many packed numbers, of one byte each."""
+    if piece and not (piece[0] == len(piece) - 1 and piece.isascii()):
+        raise UnusualEncodingError
+    return tuple(piece[1:])
 
-    def encode_action(self, action: Action) -> bytes:
-        return _action_message(action).SerializeToString()
 
-    def decode_action(self, data: bytes) -> Action:
-        return _decode_action(data)
+def _only_event(message: schema.Observation) -> Event:
+    if not (history := _history_of(message)):
+        raise UnusualEncodingError
+    return history[0]
+
+
+_decode_progress = piece_decoder(schema.Observation, _progress_of, _encode_progress)
+_decode_secret = piece_decoder(
+    schema.Observation, _secret_of, lambda secret: _encode_field("secret", secret), _SECRET
+)
+_decode_offer = piece_decoder(schema.Observation, _offer_of, _encode_offer, _OFFER)
+_decode_favour = piece_decoder(schema.Observation, _favour_of, _encode_geishas, _FAVOUR)
+_decode_event = piece_decoder(schema.Observation, _only_event, _encode_event, _HISTORY)

@@ -1,18 +1,24 @@
 """The public history of a match.
 
 It is kept as a *log*: the bytes of `Observation.history`. A move appends to it, a turn sends it as
-it is, and only a bot that reads it pays for decoding it.
+it is, and a bot decodes only what has been added since it last saw the match.
 """
 
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
+from google.protobuf.message import DecodeError
+
+from arena_games.recall import GrowingLists, UnusualEncodingError, piece_decoder
 from arena_games.three_little_pigs import actions
 from arena_games.three_little_pigs.actions import Action
 from arena_games.three_little_pigs.schema import FACE, MATERIAL, action_message, action_of
 from arena_proto.three_little_pigs.v1 import three_little_pigs_pb2 as pb
 
 _CACHED_EVENTS = 1 << 13
+_ENTRY_TAG = bytes([pb.Observation.HISTORY_FIELD_NUMBER << 3 | 2])
 
 
 class Event(NamedTuple):
@@ -40,25 +46,54 @@ def log_entry(seat: int, action: Action, has_pot: bool = False) -> bytes:
     return pb.Observation(history=[event]).SerializeToString()
 
 
-@lru_cache(4)
+def log_of(events: Iterable[Event]) -> bytes:
+    return b"".join([log_entry(*event) for event in events])
+
+
 def read_log(log: bytes) -> tuple[Event, ...]:
-    events, start, size = [], 0, len(log)
-    while start < size:
-        # An entry is a byte of tag, a byte of length, and an event of that length.
-        end = start + 2 + log[start + 1]
-        events.append(_read_entry(log[start:end]))
-        start = end
+    try:
+        return read_usual_log(log)
+    except (UnusualEncodingError, DecodeError):
+        return events_of(pb.Observation.FromString(log))
+
+
+def events_of(observation: pb.Observation) -> tuple[Event, ...]:
+    """The history in a message, less any events that these rules do not know."""
+    events = []
+    for event in observation.history:
+        with suppress(ValueError):
+            events.append(Event(event.seat, _what_happened(event), event.has_pot))
     return tuple(events)
 
 
-@lru_cache(_CACHED_EVENTS)
-def _read_entry(entry: bytes) -> Event:
-    event = pb.Observation.FromString(entry).history[0]
+def _what_happened(event: pb.Event) -> Action:
     match event.WhichOneof("kind"):
         case "roll":
-            action = actions.roll(tuple(FACE.word[face] for face in event.roll.dice))
+            faces = tuple([FACE.word[face] for face in event.roll.dice])
+            if "unspecified" in faces:
+                raise ValueError("a die shows a face that this SDK does not know")
+            return actions.roll(faces)
         case "spin":
-            action = actions.spin(MATERIAL.word[event.spin])
-        case _:
-            action = action_of(event.action)
-    return Event(event.seat, action, event.has_pot)
+            return actions.spin(MATERIAL.word[event.spin])
+    return action_of(event.action)
+
+
+def _only_event(observation: pb.Observation) -> Event:
+    if not (events := events_of(observation)):
+        raise UnusualEncodingError
+    return events[0]
+
+
+_read_entry = piece_decoder(pb.Observation, _only_event, lambda e: log_entry(*e), _ENTRY_TAG)
+
+
+def _read_entries(log: bytes) -> tuple[Event, ...]:
+    # An event holds only small numbers, so none of its bytes looks like the tag.
+    entries = log.split(_ENTRY_TAG)
+    if entries.pop(0):
+        raise UnusualEncodingError
+    return tuple(map(_read_entry, entries))
+
+
+#: `read_log`, but it raises unless the log is exactly as `log_entry` writes it.
+read_usual_log = GrowingLists(_read_entries).decode

@@ -7,11 +7,19 @@ from arena_games.three_little_pigs.actions import Action
 from arena_proto.three_little_pigs.v1 import three_little_pigs_pb2 as pb
 
 
+class _Words(dict[int, Any]):
+    def __missing__(self, number: int) -> Any:
+        return self[0]
+
+
 class Names:
-    """Converts between the numbers of a protobuf enum and our words: MATERIAL_WOOD is "wood"."""
+    """Converts between the numbers of a protobuf enum and our words: MATERIAL_WOOD is "wood".
+
+    A number that the schema lacks is "unspecified".
+    """
 
     def __init__(self, enum: Any) -> None:
-        self.word: dict[int, Any] = {n: name.partition("_")[2].lower() for name, n in enum.items()}
+        self.word = _Words({n: name.partition("_")[2].lower() for name, n in enum.items()})
         self.number: dict[str, Any] = {word: n for n, word in self.word.items()}
 
 
@@ -43,6 +51,7 @@ def action_message(action: Action) -> pb.Action:
 
 
 def action_of(message: pb.Action) -> Action:
+    """The action in a message. Raises `ValueError` if these rules have no such action."""
     match message.WhichOneof("kind"):
         case "reroll":
             return actions.reroll(message.reroll.dice)
@@ -56,4 +65,4 @@ def action_of(message: pb.Action) -> Action:
             return actions.DONE
         case "blow":
             return actions.blow(message.blow.seat, message.blow.house)
-    raise ValueError("the message holds no action")
+    raise ValueError("the message holds no action of a kind that this SDK knows")

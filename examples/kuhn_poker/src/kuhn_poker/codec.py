@@ -6,6 +6,7 @@ from kuhn_poker.v1 import kuhn_poker_pb2 as schema
 
 _MESSAGES = {play: schema.Action(play=schema.Play.Value(f"PLAY_{play.name}")) for play in Play}
 _PLAYS = {message.play: play for play, message in _MESSAGES.items()}
+_CARDS = {card.value: card for card in Card}
 
 
 class KuhnCodec(Codec[View, Play]):
@@ -22,15 +23,19 @@ class KuhnCodec(Codec[View, Play]):
 
     def decode_observation(self, data: bytes) -> View:
         message = schema.Observation.FromString(data)
+        # A later schema may add values to an enum, and protobuf passes them on.
         return View(
             seat=message.seat,
-            card=Card(message.card) if message.card else None,
-            history=tuple(_PLAYS[action.play] for action in message.history),
-            shown=Card(message.shown) if message.shown else None,
+            card=_CARDS.get(message.card),
+            history=tuple(_PLAYS[a.play] for a in message.history if a.play in _PLAYS),
+            shown=_CARDS.get(message.shown),
         )
 
     def encode_action(self, action: Play) -> bytes:
         return _MESSAGES[action].SerializeToString()
 
     def decode_action(self, data: bytes) -> Play:
-        return _PLAYS[schema.Action.FromString(data).play]
+        play = schema.Action.FromString(data).play
+        if play not in _PLAYS:
+            raise ValueError(f"this package does not know the play {play}")
+        return _PLAYS[play]
