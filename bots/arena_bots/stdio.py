@@ -25,13 +25,20 @@ from google.protobuf.message import Message
 
 from arena_bots.client import run
 from arena_bots.strategy import AnyTurn, Bot, RawIndex
-from arena_games.registry import game_class
+from arena_bots.warm_up import only_waits_for_input, warm_up_turn
+from arena_games.registry import PLAYING_VARIABLE, game_class
 
 _INDEX = re.compile(r"[0-9]{1,9}")
 _LONGEST_LINE = 2**16
 _LONGEST_QUOTE = 200
 #: The most seconds to wait for the answer that may follow a stray line, and for a program to exit.
 _PATIENCE = 1.0
+#: The most seconds that a program has for its last words, after its input has ended.
+_EXIT_TIME = 5.0
+
+
+class _WarmUpError(Exception):
+    """The program ended, or closed a stream, instead of answering the warm-up turn."""
 
 
 class StrayOutputError(Exception):
@@ -76,7 +83,8 @@ def _action_as_json(game: str, action: Hashable) -> dict[str, Any]:
 class _Program:
     """The bot's process. If it exits by itself, so does the bridge, with the same status."""
 
-    def __init__(self, command: Sequence[str]) -> None:
+    def __init__(self, command: Sequence[str], game: str | None) -> None:
+        """Waits until it is ready. Without a game, it gets no warm-up turn."""
         its_input, self._input = os.pipe()
         self._output, its_output = os.pipe()
         try:
@@ -86,15 +94,17 @@ class _Program:
         os.close(its_output)
         os.set_blocking(self._input, False)
         self._unread = self._sent_early = b""
-        self._dismissed = False
+        self._dismissed = self._warming_up = False
         threading.Thread(target=self._follow_its_exit, daemon=True).start()
         self._wait_until_it_reads(its_input)
         os.close(its_input)
+        if game and not only_waits_for_input(self._process.pid):
+            self._warm_up(game)
 
     def _follow_its_exit(self) -> None:
         status = self._process.wait()
-        if not self._dismissed:
-            os._exit(status if status >= 0 else 128 - status)
+        if not (self._dismissed or self._warming_up):
+            os._exit(_exit_status(status))
 
     def _wait_until_it_reads(self, its_input: int) -> None:
         """Waits until the program has started up, by sending early the brace that begins a turn."""
@@ -103,9 +113,25 @@ class _Program:
         while True:
             started = not any(fcntl.ioctl(its_input, termios.FIONREAD, bytes(4)))
             if (line := self.read_line(0 if started else 0.005)) is not None:
-                _log(f"Ignored, since no turn had been sent: {line[:_LONGEST_QUOTE]!r}")
+                _ignore(line, "no turn had been sent")
             elif started:
                 return
+
+    def _warm_up(self, game: str) -> None:
+        self._warming_up = True
+        self.send(turn_line(warm_up_turn(game)))
+        explained = False
+        while not _INDEX.fullmatch((line := self.read_line(_PATIENCE)) or ""):
+            if line is not None:
+                _ignore(line, "it is not the index that answers the warm-up turn")
+            elif self._process.poll() is not None:
+                self._give_up("standard output")
+            elif not explained:
+                _log("No answer to the warm-up turn yet: the bot is loading, or did not flush.")
+                explained = True
+        while (line := self.read_line(0)) is not None:
+            _ignore(line, "it follows the answer to the warm-up turn")
+        self._warming_up = False
 
     def send(self, data: bytes) -> None:
         data, self._sent_early = data.removeprefix(self._sent_early), b""
@@ -137,25 +163,55 @@ class _Program:
         self._unread += data
 
     def _give_up(self, closed: str) -> None:
-        # Usually it is exiting, and `_follow_its_exit` ends this sleep.
-        time.sleep(_PATIENCE)
+        if self._warming_up:
+            self.dismiss(_PATIENCE)
+            raise _WarmUpError
+        with suppress(subprocess.TimeoutExpired):
+            os._exit(_exit_status(self._process.wait(_PATIENCE)))
         sys.exit(f"The bot closed its {closed}.")
 
     def dismiss(self, seconds: float) -> None:
+        """Ends its input, and logs what it prints until it exits or its time is up."""
         if self._dismissed:
             return
         self._dismissed = True
         os.close(self._input)
+        deadline, output = time.monotonic() + seconds, self._unread
+        while (left := deadline - time.monotonic()) > 0:
+            sys.stderr.buffer.write(output)
+            sys.stderr.buffer.flush()
+            # Its exit counts as well as the pipe's end, which a child of its own may hold open.
+            exited, output = self._process.poll() is not None, b""
+            if select.select([self._output], [], [], 0 if exited else min(left, 0.01))[0]:
+                if not (output := os.read(self._output, _LONGEST_LINE)):
+                    break
+            elif exited:
+                break
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(seconds)
+            self._process.wait(max(0, deadline - time.monotonic()))
         self._process.kill()
         os.close(self._output)
+
+
+def _exit_status(status: int) -> int:
+    """A process's status as a shell gives it."""
+    return status if status >= 0 else 128 - status
 
 
 class Bridge(Bot):
     def __init__(self, command: Sequence[str]) -> None:
         self._command = command
-        self._program = _Program(command)
+        self._game = os.environ.get(PLAYING_VARIABLE)
+        self._program = self._start()
+
+    def _start(self) -> _Program:
+        try:
+            return _Program(self._command, self._game)
+        except _WarmUpError:
+            # It may be written for another size of table, or for certain options.
+            _log("The bot ended on the warm-up turn, so it is started again without one.")
+            self._game = None
+            return self._start()
 
     def choose_all(self, turns: Sequence[AnyTurn]) -> Sequence[Any]:
         return [self._choose(turn) for turn in turns]
@@ -191,10 +247,14 @@ class Bridge(Bot):
         # An answer could still come, during another turn. From a new process none can.
         _log("No index followed the stray line, so the bot is started again.")
         self._program.dismiss(0)
-        self._program = _Program(self._command)
+        self._program = self._start()
 
     def close(self) -> None:
-        self._program.dismiss(_PATIENCE)
+        self._program.dismiss(_EXIT_TIME)
+
+
+def _ignore(line: str, reason: str) -> None:
+    _log(f"Ignored, since {reason}: {line[:_LONGEST_QUOTE]!r}")
 
 
 def _log(text: str) -> None:

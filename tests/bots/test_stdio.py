@@ -18,7 +18,7 @@ BRIDGE = [sys.executable, "-m", "arena_bots.stdio"]
 
 
 @contextmanager
-def bridged(before_answering="pass", at_start="pass"):
+def bridged(before_answering="pass", at_start="pass", at_end="pass"):
     program = textwrap.dedent(f"""
         import json, os, sys, time
         {at_start}
@@ -28,9 +28,18 @@ def bridged(before_answering="pass", at_start="pass"):
             if turn["seed"] == {TURNS[1].seed}:
                 {before_answering}
             os.write(1, answer.encode() + b"\\r\\n")
+        {at_end}
     """)
-    command = [*BRIDGE, sys.executable, "-Su", "-c", program]
-    with scripted_referee() as referee, client(command, ARENA_ADDRESS=referee.address) as bridge:
+    with bridge_for([sys.executable, "-Su", "-c", program]) as both:
+        yield both
+
+
+@contextmanager
+def bridge_for(command, game="hanamikoji"):
+    with (
+        scripted_referee() as referee,
+        client([*BRIDGE, *command], ARENA_ADDRESS=referee.address, ARENA_PLAYING=game) as bridge,
+    ):
         yield referee, bridge
 
 
@@ -96,6 +105,82 @@ def test_hello_waits_for_start_up_whose_output_is_only_logged(tmp_path):
         assert referee.ask(TURNS) == ANSWERS
         referee.end_stream()
         assert "'Loading'" in bridge.communicate(timeout=PATIENCE)[0]
+
+
+#: Each takes its input at once, loads for a while, and only then answers.
+READING_AHEAD = {
+    "thread": """
+        lines = queue.Queue()
+        threading.Thread(target=lambda: [*map(lines.put, sys.stdin)], daemon=True).start()
+        load()
+        while True:
+            answer(lines.get())
+    """,
+    "child": """
+        child = subprocess.Popen("cat", stdout=subprocess.PIPE)
+        load()
+        [*map(answer, child.stdout)]
+    """,
+    "one thread": """
+        begun = os.read(0, 1).decode()
+        load()
+        answer(begun + sys.stdin.readline())
+        [*map(answer, sys.stdin)]
+    """,
+}
+
+
+def reading_ahead(way, loaded, on_turn="pass"):
+    definitions = f"""
+        import json, os, queue, subprocess, sys, threading, time
+        def load():
+            time.sleep(0.1)
+            print("Loading")
+            time.sleep(0.3)
+            open({str(loaded)!r}, "w").close()
+        def answer(line):
+            turn = json.loads(line)
+            {on_turn}
+            print(turn["seed"] % turn["action_count"])
+    """
+    return [sys.executable, "-Su", "-c", textwrap.dedent(definitions + READING_AHEAD[way])]
+
+
+@pytest.mark.parametrize("way", READING_AHEAD)
+def test_hello_waits_for_a_program_that_reads_while_it_loads(tmp_path, way):
+    with bridge_for(reading_ahead(way, tmp_path / "loaded")) as (referee, _):
+        referee.hello()
+        assert (tmp_path / "loaded").exists()
+        assert referee.ask(TURNS) == ANSWERS
+
+
+def test_a_program_that_only_waits_gets_no_warm_up_turn():
+    command = ["sh", "-c", "(n=0; while read -r turn; do echo $n; n=$((n + 1)); done); true"]
+    with bridge_for(command) as (referee, _):
+        referee.hello()
+        assert referee.ask(TURNS[:3]) == [0, 1, 2]
+
+
+def test_a_program_that_cannot_play_the_warm_up_turn_is_spared_it(tmp_path):
+    needs_three = 'assert len(turn["observation"]["players"]) == 3'
+    command = reading_ahead("child", tmp_path / "loaded", needs_three)
+    # Without a warm-up turn, a line printed while it loads would be taken for an answer.
+    command[-1] = command[-1].replace('print("Loading")', "")
+    turns = random_turns("three_little_pigs", 3, players=3)
+    with bridge_for(command, "three_little_pigs") as (referee, _):
+        referee.hello()
+        assert referee.ask(turns) == [turn.seed % turn.action_count for turn in turns]
+
+
+def test_what_a_program_prints_at_the_end_of_its_input_is_logged():
+    last_words = "print('x' * 200_000); print('Bye', file=sys.stderr); print('Summary', end='')"
+    with bridged(at_end=last_words) as (referee, bridge):
+        referee.hello()
+        referee.ask(TURNS[:1])
+        referee.end_stream()
+        output = bridge.communicate(timeout=PATIENCE)[0]
+    assert (bridge.returncode, output.count("x")) == (0, 200_000)
+    assert "Bye" in output and "Summary" in output
 
 
 @pytest.mark.parametrize(
