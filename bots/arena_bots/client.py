@@ -3,7 +3,7 @@
 import os
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from queue import SimpleQueue
 
@@ -117,20 +117,24 @@ def _play(channel: grpc.Channel, hello: arena_pb2.Hello, bot: Bot) -> None:
                 except Exception:
                     traceback.print_exc()
             if response.turns:
-                requests.put(_answer(bot, list(response.turns)))
+                requests.put(_answer(bot, response.turns[:]))
     finally:
         requests.put(None)
 
 
 def _answer(bot: Bot, messages: Sequence[arena_pb2.Turn]) -> arena_pb2.PlayRequest:
+    turns: Iterable[AnyTurn] = map(Turn, messages)
+    choose = bot.choose_one
+    if choose is None:
+        turns = list(turns)
+        choose = dict(zip(turns, bot.choose_all(turns), strict=True)).__getitem__
     request = arena_pb2.PlayRequest()
     add_move = request.moves.add
-    turns: list[AnyTurn] = list(map(Turn, messages))
-    for message, turn, choice in zip(messages, turns, bot.choose_all(turns), strict=True):
+    for message, turn in zip(messages, turns, strict=True):
         move = add_move()
         move.turn_id = message.turn_id
         try:
-            move.action_index = index_of(turn, choice)
+            move.action_index = index_of(turn, choose(turn))
         except Exception as error:
             print(f"In match {turn.match_id}:", file=sys.stderr)
             _print_authors_frames(error)

@@ -1,7 +1,7 @@
 """The three shapes of a bot: a function of a turn, a function of a batch, an object a match."""
 
+import sys
 from abc import ABC, abstractmethod
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -11,7 +11,9 @@ from arena_proto.v1 import arena_pb2
 AnyTurn = Turn[Any, Any]
 Strategy = Callable[[AnyTurn], Any]
 
-_MOST_OPEN_MATCHES = 4096
+#: A match that has no turn while so many others begin has ended unannounced. A league keeps at
+#: most 4,096 matches open for each of 16 seats, and takes them in turn.
+_STALE_AFTER = 100_000
 
 
 class RawIndex(int):
@@ -19,6 +21,9 @@ class RawIndex(int):
 
 
 class Bot(ABC):
+    #: Set by a bot that takes turns one by one, so that each turn can be freed before the next.
+    choose_one: Strategy | None = None
+
     @abstractmethod
     def choose_all(self, turns: Sequence[AnyTurn]) -> Sequence[Any]:
         """For each turn, the chosen action or the exception that choosing raised."""
@@ -29,7 +34,7 @@ class Bot(ABC):
 
 class _EachTurn(Bot):
     def __init__(self, strategy: Strategy) -> None:
-        self._strategy = strategy
+        self.choose_one = self._strategy = strategy
 
     def choose_all(self, turns: Sequence[AnyTurn]) -> Sequence[Any]:
         choices = []
@@ -62,19 +67,33 @@ class _EachMatch(_EachTurn):
     def __init__(self, make_player: Callable[[], Any]) -> None:
         super().__init__(self._choose)
         self._make_player = make_player
-        self._players: OrderedDict[str, Any] = OrderedDict()
+        self._players: dict[str, Any] = {}
+        #: Those that have had no turn since `_begun` was last 0.
+        self._idle: dict[str, Any] = {}
+        self._begun = 0
 
     def _choose(self, turn: AnyTurn) -> Any:
-        if turn.match_id not in self._players:
-            # The end of a match can be missed, so old players must not pile up.
-            if len(self._players) >= _MOST_OPEN_MATCHES:
-                self._players.popitem(last=False)
-            self._players[turn.match_id] = self._make_player()
-        self._players.move_to_end(turn.match_id)
-        return self._players[turn.match_id].choose(turn)
+        match_id = turn.match_id
+        player = self._players.get(match_id)
+        if player is None:
+            player = self._idle.pop(match_id) if match_id in self._idle else self._begin()
+            self._players[match_id] = player
+        return player.choose(turn)
+
+    def _begin(self) -> Any:
+        self._begun += 1
+        if self._begun >= _STALE_AFTER:
+            if self._idle:
+                print(
+                    f"per_match: forgot {len(self._idle):,} matches that had neither a turn nor an "
+                    f"end while {_STALE_AFTER:,} others began.",
+                    file=sys.stderr,
+                )
+            self._idle, self._players, self._begun = self._players, {}, 0
+        return self._make_player()
 
     def match_ended(self, end: arena_pb2.MatchEnd) -> None:
-        player = self._players.pop(end.match_id, None)
+        player = self._players.pop(end.match_id, self._idle.pop(end.match_id, None))
         if hasattr(player, "end"):
             player.end(MatchEnd.decode(end))
 

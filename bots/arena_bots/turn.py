@@ -6,6 +6,7 @@ import random
 from typing import Any, Generic, NamedTuple
 
 from arena_bots.rng import turn_random
+from arena_games.codec import Codec
 from arena_games.game import Action, AnyGame, View
 from arena_games.registry import game_class
 from arena_proto.v1 import arena_pb2
@@ -14,10 +15,11 @@ from arena_proto.v1 import arena_pb2
 class Turn(Generic[View, Action]):
     """One decision. Its parts are decoded when first read, so a bot pays only for what it uses."""
 
-    __slots__ = ("_legal_actions", "_message", "_observation", "_rng")
+    __slots__ = ("_codec", "_decision", "_legal_actions", "_message", "_observation", "_rng")
 
     def __init__(self, message: arena_pb2.Turn) -> None:
         self._message = message
+        self._codec: Codec[View, Action] | None = None
         self._observation: View | None = None
         self._legal_actions: tuple[Action, ...] | None = None
         self._rng: random.Random | None = None
@@ -39,16 +41,14 @@ class Turn(Generic[View, Action]):
     def observation(self) -> View:
         """All that the seat may know: the game's `View`."""
         if self._observation is None:
-            codec = game_class(self._message.game).codec
-            self._observation = codec.observation_of(self._message.decision.value)
+            self._observation = (self._codec or self._open()).observation_of(self._decision)
         return self._observation
 
     @property
     def legal_actions(self) -> tuple[Action, ...]:
         """The actions that the seat may play. Return one of these."""
         if self._legal_actions is None:
-            codec = game_class(self._message.game).codec
-            self._legal_actions = codec.legal_actions_of(self._message.decision.value)
+            self._legal_actions = (self._codec or self._open()).legal_actions_of(self._decision)
         return self._legal_actions
 
     @property
@@ -88,6 +88,12 @@ class Turn(Generic[View, Action]):
     def time_bank(self) -> float:
         """Seconds left in the seat's reserve for this match."""
         return self._message.time_bank_ms / 1000
+
+    def _open(self) -> Codec[View, Action]:
+        """Takes from the message, once, what both the observation and the actions need."""
+        self._decision = self._message.decision.value
+        codec = self._codec = game_class(self._message.game).codec
+        return codec
 
     def __repr__(self) -> str:
         return f"<Turn of seat {self.seat} in {self.game} match {self.match_id}>"
