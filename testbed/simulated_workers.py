@@ -49,6 +49,9 @@ class SimulatedWorkers:
     def release(self, worker: object) -> None:
         self._free.release()
 
+    async def dismiss_bots(self) -> list[dict[str, str]]:
+        return []
+
     async def play(self, block: Block) -> BlockResult:
         pickle.dumps(block)
         result: BlockResult = pickle.loads(_pickled_result(len(block.numbers)))

@@ -1,8 +1,9 @@
 """Why a bot faulted, as a code. Programs branch on the code, and people read the sentence."""
 
-from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple, Self
+
+from arena_server.evidence import Evidence
 
 
 class Cause(StrEnum):
@@ -52,8 +53,7 @@ class Diagnosis(NamedTuple):
     cause: Cause
     #: False if the bot did not get as far as Hello.
     started: bool
-    #: What was measured, by name: the `seconds` that the turn took and the `time_bank` before it.
-    evidence: Mapping[str, float]
+    evidence: Evidence
 
 
 def cause_of(sentence: str) -> Cause:

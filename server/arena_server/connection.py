@@ -36,7 +36,7 @@ class Connection:
         #: The rule that the bot broke, if that is why the connection was closed.
         self.offence: str | None = None
         self._loop = asyncio.get_running_loop()
-        self._stopwatch = Stopwatch()
+        self.stopwatch = Stopwatch()
         self._unsent: deque[bytes] = deque()
         self._unsent_bytes = 0
         self._sendable: asyncio.Future[None] | None = None
@@ -68,11 +68,11 @@ class Connection:
         moves: dict[int, arena_pb2.Move] = {}
         self._asked, self._moves, self._answered = turn_ids, moves, self._loop.create_future()
         self._send(turns)
-        self._stopwatch.start(on_tick)
+        self.stopwatch.start(on_tick, limit)
         try:
             await self._answered
         finally:
-            seconds = self._stopwatch.stop()
+            seconds = self.stopwatch.stop()
             self._asked = range(0)
         if len(moves) < len(turn_ids) or (limit is not None and seconds > limit):
             return Reply(None, seconds)

@@ -28,5 +28,10 @@ def evidence_text(evidence: Evidence) -> str:
     return ", ".join(parts)
 
 
+def with_evidence(message: str, evidence: Evidence) -> str:
+    """Returns a fault's message, followed by the measurements in brackets if there are any."""
+    return f"{message} ({evidence_text(evidence)})" if evidence else message
+
+
 def _time_text(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"

@@ -12,9 +12,10 @@ from typing import Protocol
 import grpc
 
 from arena_games.game import AnyGame
-from arena_games.record import Record
+from arena_games.record import FaultKind, Record
 from arena_proto.v1 import arena_pb2
 from arena_server.clock import Clocks
+from arena_server.evidence import with_evidence
 from arena_server.player import Player
 from arena_server.seating import SeatedMatch
 from arena_server.sharing import SharedBot
@@ -175,7 +176,18 @@ class Lobby:
                 bot.wins += record.ranks[seat] == 1 and record.ranks.count(1) == 1
                 bot.faults += any(fault.seat == seat for fault in record.faults)
         names = [bot.name if isinstance(bot, Visit) else opponent for bot in seated]
-        self._audience.played(match.id, room.game.name, names, record)
+        self._audience.played(match.id, room.game.name, names, _with_timings(match))
+
+
+def _with_timings(match: SeatedMatch) -> Record:
+    """Returns the match's record, with what was measured added to each timeout's message."""
+    faults = tuple(
+        fault._replace(message=with_evidence(fault.message, diagnosis.evidence))
+        if (diagnosis := match.seats[fault.seat].diagnosis) and fault.kind == FaultKind.TIMEOUT
+        else fault
+        for fault in match.record.faults
+    )
+    return match.record._replace(faults=faults)
 
 
 async def _unqueue_when_gone(visit: Visit) -> None:

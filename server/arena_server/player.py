@@ -53,6 +53,8 @@ class Player(ABC):
         self.pace = pace or Pace()
         #: The latest connection, even if it has closed since: the table must see the loss.
         self.connection: Connection | None = None
+        #: All the seconds that its exchanges were charged, and were excused for waiting for a core.
+        self.charged = self.waited = 0.0
 
     @abstractmethod
     async def connect(self) -> Connection:
@@ -75,6 +77,13 @@ class Player(ABC):
     def explain(self, message: str) -> tuple[str, str]:
         """Returns a fault's message with any cap that lies behind it, and the bot's last lines."""
         return message, ""
+
+    def explain_in(self, match_id: str, message: str) -> tuple[str, str]:
+        """Explains a fault that is charged in this match, without lines about other matches."""
+        return self.explain(message)
+
+    def forgive(self, what_happened: str, died: bool) -> None:  # noqa: B027
+        """Learns of a restart that costs it no match."""
 
 
 class InvitedPlayer(Player):

@@ -46,6 +46,7 @@ class _Relay(Connection):
                 return Reply(None, 0.0)
             player.resume()
             reply = await connection.ask(turns, turn_ids, limit, on_thinking)
+            self.stopwatch.timing = connection.stopwatch.timing
             if reply.moves is None:
                 if connection.closed.is_set():
                     self.close()
@@ -77,3 +78,6 @@ class _SharedSeat(Player):
 
     def explain(self, message: str) -> tuple[str, str]:
         return self._bot.player.explain(message)
+
+    def explain_in(self, match_id: str, message: str) -> tuple[str, str]:
+        return self._bot.player.explain_in(match_id, message)

@@ -1,7 +1,10 @@
 """The timed loop over matches and connections."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
+from math import inf
+from time import monotonic, time
+from typing import NamedTuple
 
 from arena_games.game import OVER, IllegalActionError
 from arena_games.messages import turn_seed
@@ -10,6 +13,7 @@ from arena_proto.v1 import arena_pb2
 from arena_server.causes import Cause, Diagnosis, Reason, cause_of
 from arena_server.clock import THINKING
 from arena_server.connection import MESSAGE_BYTES, Connection
+from arena_server.evidence import Evidence
 from arena_server.player import CannotStartError, Player
 from arena_server.seating import SeatedMatch
 
@@ -23,14 +27,26 @@ _NO_INDEX = Reason("answered with no action_index", Cause.NO_INDEX)
 OnEnd = Callable[[SeatedMatch], None]
 
 
+class Budget(NamedTuple):
+    """How long a table may take. Its bots' first starts are not counted."""
+
+    seconds: float
+    #: Called when the time is up. Returns the test of the matches to finish; the rest are dropped.
+    on_spent: Callable[[], Callable[[SeatedMatch], bool]]
+
+
 async def play_table(
-    matches: Iterable[SeatedMatch], batch: int, on_end: OnEnd, starts: int = 3
+    matches: Iterable[SeatedMatch],
+    batch: int,
+    on_end: OnEnd,
+    starts: int = 3,
+    budget: Budget | None = None,
 ) -> None:
     """Plays the matches, many at once unless `batch` is 1. One bot thinks at a time.
 
     A start that fails costs one match, and a bot that fails `starts` in a row is not tried again.
     """
-    await TimedLoop(matches, batch, on_end, starts).play()
+    await TimedLoop(matches, batch, on_end, starts).play(budget)
 
 
 class TimedLoop:
@@ -54,15 +70,21 @@ class TimedLoop:
         self._mover: Player | None = None
         self._watchful = 0
         self._failed_starts: defaultdict[Player, list[Reason]] = defaultdict(list)
+        self._has_started: set[Player] = set()
+        self._deadline = inf
 
-    async def play(self) -> None:
+    async def play(self, budget: Budget | None = None) -> None:
         waiting = self._waiting
+        self._deadline = monotonic() + budget.seconds if budget else inf
         try:
             while self._start_matches():
                 self._mover = mover = max(waiting, key=lambda player: len(waiting[player]))
                 connection = mover.connection or await self._connect(mover)
                 if connection is not None:
+                    self._has_started.add(mover)
                     await self._exchange(mover, connection)
+                if budget and monotonic() > self._deadline:
+                    self._keep_only(budget.on_spent())
         finally:
             for player in waiting:
                 if player.connection is not None:
@@ -91,6 +113,13 @@ class TimedLoop:
             self._route(seated)
         return self._in_flight > 0
 
+    def _keep_only(self, needed: Callable[[SeatedMatch], bool]) -> None:
+        self._deadline = inf
+        self._unstarted = filter(needed, self._unstarted)
+        for player, queue in self._waiting.items():
+            self._waiting[player] = deque(filter(needed, queue))
+        self._in_flight = sum(map(len, self._waiting.values()))
+
     def _route(self, seated: SeatedMatch) -> None:
         seat = seated.match.seat
         if seat != OVER:
@@ -111,12 +140,15 @@ class TimedLoop:
         self._watchful = _WATCHFUL_EXCHANGES
         failures = self._failed_starts[player]
         if len(failures) < self._starts:
+            began = monotonic()
             try:
                 connection = await player.connect()
             except CannotStartError as error:
                 failures.append(error.as_fault())
             else:
                 failures.clear()
+                if player not in self._has_started:
+                    self._deadline += monotonic() - began
                 return connection
         self._charge(self._waiting[player].popleft(), FaultKind.CRASH, failures[-1], started=False)
         return None
@@ -139,7 +171,10 @@ class TimedLoop:
         moves, seconds = await connection.ask(
             turns, turn_ids[: len(asked)], limit, self._pause_others
         )
-        if seconds > THINKING:
+        player.charged += seconds
+        if timing := connection.stopwatch.timing:
+            player.waited += timing.waiting
+        if timing or seconds > THINKING:
             self._watchful = _WATCHFUL_EXCHANGES
         if moves is not None and seconds >= self.worth_inspecting:
             player.inspect()
@@ -187,11 +222,16 @@ class TimedLoop:
         slept_long: bool,
     ) -> None:
         lost = connection.closed.is_set()
+        evidence = {"at": time(), "seconds": seconds}
+        if (timing := connection.stopwatch.timing) and not lost:
+            evidence |= {"processor": timing.processor, "waiting": timing.waiting}
         kind, reason = FaultKind.CRASH, await player.abandon()
         # Nobody can tell which turn of a batch was to blame, so they are asked again singly.
         forgiven = len(asked) > 1 and self.forgives_batches
         if forgiven or (lost and slept_long and not connection.offence):
             player.pace.singly |= forgiven
+            when = f"in a batch of {len(asked)} turns" if forgiven else "after a long pause"
+            player.forgive(f"{reason if lost else 'was late'} {when}", lost and not slept_long)
             self._waiting[player].extendleft(reversed(asked))
             return
         if not lost:
@@ -203,18 +243,18 @@ class TimedLoop:
             seat = seated.seats[seated.match.seat]
             seat.decisions += 1
             seat.seconds += seconds / len(asked)
-            self._charge(seated, kind, reason, {"seconds": seconds, "time_bank": seat.time_bank})
+            self._charge(seated, kind, reason, evidence | {"time_bank": seat.time_bank})
 
     def _charge(
         self,
         seated: SeatedMatch,
         kind: FaultKind,
         reason: str,
-        evidence: Mapping[str, float] | None = None,
+        evidence: Evidence | None = None,
         started: bool = True,
     ) -> None:
         seat = seated.seats[seated.match.seat]
-        message, log = seat.player.explain(reason)
+        message, log = seat.player.explain_in(seated.id, reason)
         seat.diagnosis = Diagnosis(cause_of(message), started, evidence or {})
         seated.match.charge(kind, str(message), log)
         self._route(seated)

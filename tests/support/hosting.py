@@ -52,7 +52,7 @@ def entry(folder, name, source, **grants):
     )
 
 
-def block_on(host, folder, entries, game="hanamikoji", deals=2, first=0, **settings):
+def block_on(host, folder, entries, game="hanamikoji", deals=2, first=0, budget=None, **settings):
     settings = Settings(**{"move_time": 20.0, "start_time": 120.0, **settings})
     specs = []
     for bot in sorted(entries, key=lambda bot: bot.name):
@@ -62,7 +62,7 @@ def block_on(host, folder, entries, game="hanamikoji", deals=2, first=0, **setti
         specs.append(bot_of(bot, game, settings, archive).spec)
     conditions = conditions_of(Board(game, game, (), len(specs)), settings, "seed")
     numbers = range(first * len(specs), (first + deals) * len(specs))
-    return Block(conditions, tuple(specs), KEY, numbers, settings.batch)
+    return Block(conditions, tuple(specs), KEY, numbers, settings.batch, budget=budget)
 
 
 def play(folder, entries, sandbox="auto", hidden=(), **settings):

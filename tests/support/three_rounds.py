@@ -19,9 +19,9 @@ class ThreeRounds(Scheduler):
     def next_block(self, workers):
         if not self.unplayed:
             return NoBlock.NOTHING_YET if self.in_play else NoBlock.FINISHED
-        self.in_play += 1
+        self.in_play += len(self.unplayed[-1])
         return self.lineup.block(self.table, self.unplayed.pop(), self.round)
 
     def take_result(self, block, result):
-        self.in_play -= 1
+        self.in_play -= len(block.numbers)
         self.plan_next_round()

@@ -56,7 +56,7 @@ MOVED = {
     "export": "reporting.export",
     "forecast": "run.forecast",
     "forecast:forecast": "_old_names:forecast",
-    "host": "hosting.host launch.confinement",
+    "host": "hosting.host hosting.lanes launch.confinement",
     "launch.pool": "launch.warm_players",
     "launch.pool:Pool": "launch.warm_players:WarmPlayers",
     "launch.spec": "launch.caps text.amounts",

@@ -29,13 +29,15 @@ class Unreliable(SimulatedWorkers):
         await asyncio.sleep(0)
         if self.attempts[number] <= number:
             raise WorkerError("lost")
-        return number
+        return await super().play(block)
 
 
 @pytest.mark.parametrize("count", [1, 2, 10])
 def test_a_block_is_played_again_until_it_has_failed_three_times(count, capsys):
     workers, results = Unreliable(count), []
-    asyncio.run(Driver(InOrder(BLOCKS), workers, lambda _, result: results.append(result)).run())
+    asyncio.run(
+        Driver(InOrder(BLOCKS), workers, lambda block, _: results.append(block.numbers[0])).run()
+    )
     assert sorted(results) == [0, 1, 2]
     assert list(workers.attempts.values()) == [1, 2, 3, 3, 3, 3]
     assert capsys.readouterr().err.count("left unplayed") == 3
@@ -59,7 +61,7 @@ class Scripted(Scheduler):
         return self.answers.pop(0) if self.answers else NoBlock.FINISHED
 
     def take_result(self, block, result):
-        self.told.append(result)
+        self.told.append(block.numbers[0])
 
     def take_loss(self, block):
         self.told.append("loss")

@@ -1,10 +1,13 @@
 from collections import Counter
 from itertools import combinations, islice
+from types import SimpleNamespace
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena_tournament.schedule.passes import Backlog, in_passes, missing_ranges
+from arena_tournament.schedule.passes import Backlog, Passes, in_passes, missing_ranges
+from arena_tournament.schedule.scheduler import NoBlock
+from support.stores import conditions_for
 
 
 def backlog(names, deals, seconds, players=2):
@@ -58,3 +61,41 @@ def test_blocks_follow_the_measured_time():
         work.observe(table, len(numbers), len(numbers) * 0.002, [len(numbers) * 0.001] * 2)
     assert sizes[0] == 2
     assert 1800 < sizes[-1] <= 2000
+
+
+def play_with_a_hang(deals):
+    """Simulates one worker. Returns each block that was played, and the time at its end."""
+    work = Backlog(
+        2,
+        deals,
+        {table: [range(2 * deals)] for table in combinations("abch", 2)},
+        dict.fromkeys("abch", 1e-3),
+    )
+    conditions = conditions_for("hanamikoji")
+    passes = Passes(
+        {conditions.board: work},
+        lambda _, table, numbers: SimpleNamespace(
+            conditions=conditions, table=table, numbers=numbers
+        ),
+    )
+    now, played = 0.0, []
+    while (block := passes.next_block(1)) is not NoBlock.FINISHED:
+        if "h" in block.table and block.numbers[2:]:
+            assert passes.take_back(SimpleNamespace(**vars(block) | {"numbers": block.numbers[2:]}))
+            block.numbers = block.numbers[:2]
+        thinking = [len(block.numbers) * (5.0 if name == "h" else 1e-3) for name in block.table]
+        passes.take_result(block, SimpleNamespace(seconds=sum(thinking), thinking=thinking))
+        now += sum(thinking)
+        played.append((block.table, block.numbers, now))
+    return played
+
+
+def test_a_bot_that_hangs_holds_up_no_other_table_and_still_plays_all_its_deals():
+    played = play_with_a_hang(10_000)
+    others_done = max(now for table, _, now in played if "h" not in table)
+    alone = 3 * 20_000 * 2e-3
+    assert others_done < 1.3 * alone
+    assert sum("h" in table for table, _, now in played if now < others_done) >= 2
+    assert sorted((table, n) for table, numbers, _ in played for n in numbers) == [
+        (table, n) for table in combinations("abch", 2) for n in range(20_000)
+    ]

@@ -8,8 +8,9 @@ from dataclasses import replace
 from importlib.metadata import version
 
 from arena_tournament.hosting.host import Host, HostSettings
-from arena_tournament.launch.janitor import temporary_root
 from arena_tournament.launch.linux import claim_cores, switch_less_often
+from arena_tournament.launch.machine import machine_failures
+from arena_tournament.launch.temporary import files_root
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.errors import ArenaError
 
@@ -30,7 +31,7 @@ class HostActor:
             raise ArenaError(f"it has tabletop-arena {our_version()}, not {driver_version}")
         self._claims = claim_cores(cores) if cores else []
         switch_less_often()
-        self._shared = temporary_root() / shared_name
+        self._shared = files_root() / shared_name
         self._playing: asyncio.Task[BlockResult] | None = None
         self._resources = AsyncExitStack()
         host = Host(replace(settings, shared_snapshots=self._shared))
@@ -44,9 +45,10 @@ class HostActor:
 
     async def receive_snapshot(self, snapshot: str, piece: bytes, last: bool) -> None:
         archive = self._shared / f"incoming-{os.getpid()}" / f"{snapshot}.tar"
-        archive.parent.mkdir(exist_ok=True)
-        with archive.open("ab") as file:
-            file.write(piece)
+        with machine_failures(self._shared):
+            archive.parent.mkdir(exist_ok=True)
+            with archive.open("ab") as file:
+                file.write(piece)
         if last:
             self._host.add_snapshot(archive)
             archive.unlink()
@@ -55,7 +57,14 @@ class HostActor:
         self._playing = asyncio.create_task(self._host.play(block))
         return await self._playing
 
+    async def dismiss_bots(self) -> dict[str, str]:
+        await self._stop_playing()
+        return await self._host.dismiss_bots()
+
     async def stop(self) -> None:
+        await self._stop_playing()
+        await self._resources.aclose()
+
+    async def _stop_playing(self) -> None:
         if self._playing is not None and self._playing.cancel():
             await asyncio.wait([self._playing])
-        await self._resources.aclose()

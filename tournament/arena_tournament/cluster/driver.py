@@ -9,9 +9,12 @@ from math import inf
 from time import monotonic
 
 from arena_server.tasks import task_group
+from arena_tournament.cluster.cut_blocks import finished_parts, in_pieces, unplayed_parts
 from arena_tournament.cluster.workers import Worker, WorkerError, Workers
+from arena_tournament.launch.machine import MachineError
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.schedule.scheduler import NoBlock, Scheduler
+from arena_tournament.text.amounts import counted
 from arena_tournament.text.terminal import notify
 
 MOST_FAILURES = 3
@@ -38,6 +41,7 @@ class Driver:
         self._scheduler, self._workers, self._on_result = scheduler, workers, on_result
         self._deadline, self._on_idle = deadline, on_idle
         self._retries: deque[tuple[Block, int]] = deque()
+        self._leftovers: deque[Block] = deque()
         self._running: set[asyncio.Task[None]] = set()
         self._changed = asyncio.Event()
 
@@ -50,7 +54,7 @@ class Driver:
             finished = False
             while True:
                 self._changed.clear()
-                if self._retries or not finished:
+                if self._retries or self._leftovers or not finished:
                     answer = await self._start_next(group)
                     if answer is None:
                         continue
@@ -71,7 +75,11 @@ class Driver:
         answer: Block | NoBlock = NoBlock.FINISHED
         if self._retries:
             answer, failures = self._retries.popleft()
-        elif monotonic() < self._deadline:
+        elif monotonic() >= self._deadline:
+            self._leftovers.clear()
+        elif self._leftovers:
+            answer = self._leftovers.popleft()
+        else:
             answer = self._scheduler.next_block(len(self._workers))
         if isinstance(answer, NoBlock):
             self._workers.release(worker)
@@ -83,19 +91,33 @@ class Driver:
         try:
             result = await worker.play(block)
         except WorkerError as error:
+            if failures + 1 == MOST_FAILURES and isinstance(error.__cause__, MachineError):
+                # Every other block would fail alike.
+                raise MachineError(f"{error}. No bot is blamed for this") from error
             if again := failures + 1 < MOST_FAILURES:
                 self._retries.append((replace(block, retry=True), failures + 1))
             else:
                 self._scheduler.take_loss(block)
-            outcome = "will be played again" if again else "are left unplayed"
-            notify(f"A worker failed ({error}). Its {len(block.numbers)} matches {outcome}.")
+            matches = counted(len(block.numbers), "match", "matches")
+            outcome = "will be played again" if again else "will be left unplayed"
+            notify(f"A worker failed ({error}). Its {matches} {outcome}.")
         else:
-            self._scheduler.take_result(block, result)
-            self._on_result(block, result)
+            self._report(block, result)
         finally:
             self._running.discard(asyncio.current_task())
             self._workers.release(worker)
             self.wake()
+
+    def _report(self, block: Block, result: BlockResult) -> None:
+        parts = [(block, result)]
+        if result.unplayed:
+            parts = list(finished_parts(block, result))
+            for rest in unplayed_parts(block, result):
+                if not self._scheduler.take_back(rest):
+                    self._leftovers.extend(in_pieces(rest, result.packed.matches))
+        for part in parts:
+            self._scheduler.take_result(*part)
+            self._on_result(*part)
 
     async def _wait(self, seconds: float) -> None:
         with suppress(TimeoutError):

@@ -27,6 +27,9 @@ class LocalWorkers:
     def release(self, worker: object) -> None:
         self._free.release()
 
+    async def dismiss_bots(self) -> list[dict[str, str]]:
+        return [await self._host.dismiss_bots()]
+
     async def play(self, block: Block) -> BlockResult:
         try:
             for snapshot in filter(None, (bot.snapshot for bot in block.bots)):

@@ -23,6 +23,9 @@ class Workers(Protocol):
 
     def release(self, worker: Any) -> None: ...
 
+    async def dismiss_bots(self) -> list[dict[str, str]]:
+        """Ends the bots that are warm. Returns their last output, by host and bot."""
+
 
 def failure_text(error: BaseException) -> str:
     return str(error) if isinstance(error, ArenaError) else f"{type(error).__name__}: {error}"

@@ -4,32 +4,33 @@ import asyncio
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
 from typing import Self
 
-from arena_games.game import AnyGame
 from arena_server.clock import Clocks
+from arena_server.evidence import with_evidence
 from arena_server.player import InvitedPlayer, Player
-from arena_server.seating import SeatedMatch
 from arena_server.service import ArenaService
-from arena_server.table import play_table
 from arena_server.tickets import Tickets, hash_token, new_token
-from arena_tournament.hosting.deals import Fixture, fixture
+from arena_tournament.hosting.lanes import Lanes
 from arena_tournament.launch import linux
 from arena_tournament.launch.confinement import why_unconfined
 from arena_tournament.launch.janitor import Janitor
 from arena_tournament.launch.launcher import Launcher
+from arena_tournament.launch.machine import MachineError, machine_failures, require_spare_capacity
 from arena_tournament.launch.player import LaunchedPlayer
 from arena_tournament.launch.snapshot import take_snapshot, unpack_snapshot
+from arena_tournament.launch.temporary import temporary_folder
 from arena_tournament.launch.warm_players import WarmPlayers
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.bot import LaunchSpec
 from arena_tournament.model.league import Entry, Sandbox
-from arena_tournament.model.match import PlayedMatch, PlayedSeat
+from arena_tournament.model.match import PlayedMatch
 from arena_tournament.store.packing import pack
 
 _MOST_STREAMS_A_CONNECTION = 4
@@ -57,23 +58,28 @@ class Host:
 
     async def __aenter__(self) -> Self:
         self._janitor = janitor = Janitor(self._settings.shared_snapshots)
-        self._snapshots = self._settings.shared_snapshots or janitor.folder / "snapshots"
-        self._snapshots.mkdir(exist_ok=True)
+        with machine_failures(janitor.folder):
+            self._snapshots = self._settings.shared_snapshots or janitor.files / "snapshots"
+            self._snapshots.mkdir(exist_ok=True)
+            await self._listen()
+            sandboxed, hidden = self.unconfined is None, self._settings.hidden
+            launcher = Launcher(self.address, self._snapshots, janitor, sandboxed, hidden)
+        self._warm = WarmPlayers(launcher, self._tickets)
+        return self
+
+    async def _listen(self) -> None:
         # A bot's start time already bounds the wait for its Hello.
         self._server = ArenaService(self._tickets.admit, hello_time=None).make_server(
             ("grpc.max_concurrent_streams", _MOST_STREAMS_A_CONNECTION)
         )
-        if linux.is_linux():
-            self.address = f"unix://{janitor.folder}/arena.sock"
-            self._server.add_insecure_port(self.address)
-        else:
-            self.address = f"127.0.0.1:{self._server.add_insecure_port('127.0.0.1:0')}"
+        wanted = f"unix://{self._janitor.folder}/arena.sock" if linux.is_linux() else "127.0.0.1:0"
+        try:
+            port = self._server.add_insecure_port(wanted)
+        except RuntimeError as error:
+            require_spare_capacity()
+            raise MachineError(f"cannot listen at {wanted}") from error
+        self.address = wanted if linux.is_linux() else f"127.0.0.1:{port}"
         await self._server.start()
-        sandboxed, hidden = self.unconfined is None, self._settings.hidden
-        self._warm = WarmPlayers(
-            Launcher(self.address, self._snapshots, janitor, sandboxed, hidden), self._tickets
-        )
-        return self
 
     async def __aexit__(self, kind: object, *exception: object) -> None:
         try:
@@ -89,23 +95,24 @@ class Host:
         """Unpacks `<version>.tar`, as a bot's snapshot must be before it can be launched."""
         if self.has_snapshot(archive.stem):
             return
-        draft = Path(tempfile.mkdtemp(dir=self._snapshots))
-        try:
-            unpack_snapshot(archive, draft / "files")
+        with machine_failures(self._snapshots):
+            draft = Path(tempfile.mkdtemp(dir=self._snapshots))
             try:
-                os.rename(draft / "files", self._snapshots / archive.stem)
-            except OSError:
-                if not self.has_snapshot(archive.stem):
-                    raise
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+                unpack_snapshot(archive, draft / "files")
+                try:
+                    os.rename(draft / "files", self._snapshots / archive.stem)
+                except OSError:
+                    if not self.has_snapshot(archive.stem):
+                        raise
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
 
     def install(self, entry: Entry, exclude: Sequence[Path] = ()) -> Path | None:
         """Takes and unpacks a snapshot of the bot, and returns the path that names its version."""
         if entry.program is None:
             return None
-        with tempfile.TemporaryDirectory(prefix="arena-") as folder:
-            archive = take_snapshot(entry.program, Path(folder), exclude)
+        with temporary_folder() as folder:
+            archive = take_snapshot(entry.program, folder, exclude)
             self.add_snapshot(archive)
         return archive
 
@@ -128,6 +135,11 @@ class Host:
         """Returns what each bot has written since the last call."""
         return self._warm.take_output()
 
+    async def dismiss_bots(self) -> dict[str, str]:
+        """Lets the idle bots read their last matches' ends and exit. Returns what they wrote."""
+        await self._warm.dismiss_idle()
+        return self.take_output()
+
     async def play(self, block: Block, remote: Mapping[str, Player] | None = None) -> BlockResult:
         """Plays a block. `remote` has the players of its remote bots, which are waited for."""
         started = monotonic()
@@ -135,19 +147,27 @@ class Host:
         if block.retry:
             self._warm.retire(launched)
         self._warm.restore_batches(launched)
-        lanes = block.conditions.players if block.conditions.paired else 1
-        played: dict[int, PlayedMatch] = {}
-        for lane in range(lanes):
+        lanes, thinking, waited = Lanes(block), [0.0] * len(block.bots), 0.0
+        deaths: Counter[str] = Counter()
+        for lane in range(lanes.count):
             with self.players(launched, lane) as borrowed:
                 by_name = {player.spec.name: player for player in borrowed} | dict(remote or {})
                 await asyncio.gather(*(player.connect() for player in (remote or {}).values()))
                 players = [by_name[bot.name] for bot in block.bots]
-                played |= await _play_lane(block, block.numbers[lane::lanes], players)
-        matches = [played[number] for number in block.numbers]
-        thinking = [0.0] * len(block.bots)
-        for match in matches:
-            for seat in match.seats:
-                thinking[seat.slot] += seat.seconds
+                await lanes.play(lane, players)
+            for slot, player in enumerate(players):
+                thinking[slot] += player.charged
+                waited += player.waited
+                player.charged = player.waited = 0.0
+            for one in borrowed:
+                deaths[one.spec.name] += one.uncharged_deaths
+                one.uncharged_deaths = 0
+        played = lanes.matches
+        matches = list(played.values())
+        if unplayed := frozenset(block.numbers) - played.keys():
+            # These processes have seen deals that will be played again.
+            await self._warm.dismiss_idle(launched)
+            thinking = _without_dropped_turns(thinking, matches)
         return BlockResult(
             pack(matches),
             self.unconfined,
@@ -155,39 +175,25 @@ class Host:
             tuple(thinking),
             sum(len(match.record.faults) for match in matches),
             _with_faults(self.take_output(), block, matches),
+            waited,
+            dict(+deaths),
+            unplayed,
         )
 
 
-def seat_players(dealt: Fixture, game: AnyGame, by_slot: Sequence[Player]) -> SeatedMatch:
-    by_seat = [by_slot[slot] for slot in dealt.slots]
-    return SeatedMatch(dealt.match_id, game, dealt.deal_key, by_seat, dealt.seeds)
-
-
-async def _play_lane(
-    block: Block, numbers: range, players: Sequence[Player]
-) -> dict[int, PlayedMatch]:
-    game = block.conditions.rules()
-    in_flight: dict[SeatedMatch, tuple[int, Fixture]] = {}
-    played = {}
-
-    def seat_matches() -> Iterator[SeatedMatch]:
-        for number in numbers:
-            dealt = fixture(block.key, number, game.players, block.conditions.paired)
-            seated = seat_players(dealt, game, players)
-            in_flight[seated] = number, dealt
-            yield seated
-
-    def on_end(seated: SeatedMatch) -> None:
-        number, dealt = in_flight.pop(seated)
-        seats = tuple(
-            PlayedSeat(slot, seat.decisions, seat.seconds, seat.seed)
-            for slot, seat in zip(dealt.slots, seated.seats, strict=True)
-        )
-        diagnoses = {n: seat.diagnosis for n, seat in enumerate(seated.seats) if seat.diagnosis}
-        played[number] = PlayedMatch(dealt.match_id, dealt.deal_id, seats, seated.record, diagnoses)
-
-    await play_table(seat_matches(), block.batch, on_end, block.starts)
-    return played
+def _without_dropped_turns(
+    thinking: Sequence[float], matches: Sequence[PlayedMatch]
+) -> list[float]:
+    """Leaves the time of dropped turns to the slowest bot alone, so that no other looks slow."""
+    in_matches = [0.0] * len(thinking)
+    for match in matches:
+        for seat in match.seats:
+            in_matches[seat.slot] += seat.seconds
+    slowest = max(thinking)
+    return [
+        whole if whole == slowest else kept
+        for whole, kept in zip(thinking, in_matches, strict=True)
+    ]
 
 
 def _with_faults(
@@ -198,8 +204,9 @@ def _with_faults(
             name = block.bots[match.seats[fault.seat].slot].name
             earlier = logs.get(name, "")
             separator = "\n" if earlier and not earlier.endswith("\n") else ""
+            said = with_evidence(fault.message, match.diagnoses[fault.seat].evidence)
             logs[name] = (
                 f"{earlier}{separator}[arena] {fault.kind} in match {match.id}, seat {fault.seat}, "
-                f"move {fault.move}: {fault.message}\n"
+                f"move {fault.move}: {said}\n"
             )
     return logs

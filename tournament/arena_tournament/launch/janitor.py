@@ -66,7 +66,3 @@ class Janitor:
     def _order(self, number: int) -> None:
         with suppress(BrokenPipeError):
             self._orders.write(b"%d\n" % number)
-
-
-def temporary_root() -> Path:
-    return files_root()

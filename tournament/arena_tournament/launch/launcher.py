@@ -109,8 +109,7 @@ class Launcher:
                 environment["ARENA_ADDRESS"] = self._address
             popen = self._spawn(command, folder, environment, files)
             unless_started.pop_all()
-        del surroundings
-        return BotProcess(popen, output, self._janitor, self._sandboxed)
+        return BotProcess(popen, output, self._janitor, self._sandboxed, surroundings)
 
     def _confinement(self, spec: LaunchSpec, needed: list[Path], options: list[str]) -> list[str]:
         readable = [*needed, *sdk_packages(), self._sdk, *map(Path, spec.grants.mounts)]

@@ -88,7 +88,7 @@ def family_of(pid: int) -> list[int]:
         with suppress(OSError):
             for thread in os.listdir(f"/proc/{member}/task"):
                 with suppress(OSError):
-                    family += map(int, _read(f"/proc/{member}/task/{thread}/children").split())
+                    family += map(int, read_file(f"/proc/{member}/task/{thread}/children").split())
     return family
 
 
@@ -99,7 +99,7 @@ def usage_of(pid: int) -> tuple[int, int, int]:
             process = psutil.Process(pid)
             resident = process.memory_info().rss
             return process.num_threads(), resident, resident
-        status = _read(f"/proc/{pid}/status")
+        status = read_file(f"/proc/{pid}/status")
     except (OSError, psutil.Error):
         return 0, 0, 0
     files = _number(status, b"RssFile:")
@@ -114,7 +114,7 @@ def share_of_memory(pid: int) -> int:
     """
     if is_linux():
         with suppress(OSError):
-            totals = _read(f"/proc/{pid}/smaps_rollup")
+            totals = read_file(f"/proc/{pid}/smaps_rollup")
             held = _number(totals, b"\nPss:") - _number(totals, b"Pss_File:")
             return (held + _number(totals, b"SwapPss:")) << 10
     return usage_of(pid)[1]
@@ -126,9 +126,11 @@ def free_memory() -> tuple[int, int]:
     available, total = memory.available, memory.total
     for limit_file, stat_file, key in _CGROUP_MEMORY if is_linux() else ():
         with suppress(OSError, ValueError):
-            limit = int(_read(f"/sys/fs/cgroup/{limit_file}"))
+            limit = int(read_file(f"/sys/fs/cgroup/{limit_file}"))
             if limit < total:
-                used = _number(b"\n" + _read(f"/sys/fs/cgroup/{stat_file}"), f"\n{key} ".encode())
+                used = _number(
+                    b"\n" + read_file(f"/sys/fs/cgroup/{stat_file}"), f"\n{key} ".encode()
+                )
                 available, total = min(available, limit - used), limit
     return available, total
 
@@ -181,7 +183,7 @@ def escape_filter() -> bytes | None:
     return b"".join(struct.pack("HBBI", *instruction) for instruction in program)
 
 
-def _read(path: str) -> bytes:
+def read_file(path: str) -> bytes:
     with open(path, "rb", buffering=0) as file:
         return file.readall()
 

@@ -2,17 +2,19 @@
 
 import asyncio
 import re
+from collections.abc import Callable
 from contextlib import suppress
 
 from arena_server.causes import Cause, Reason
-from arena_server.clock import Stopwatch
+from arena_server.clock import Meter, Stopwatch
 from arena_server.connection import MESSAGE_BYTES, Connection
 from arena_server.player import CannotStartError, Pace, Player
 from arena_server.tickets import Ticket, Tickets, hash_token, new_token
 from arena_tournament.launch.caps import MOST_PROCESSES, SCRATCH_BYTES
 from arena_tournament.launch.launcher import Launcher
-from arena_tournament.launch.output import Output
+from arena_tournament.launch.output import Output, Tail
 from arena_tournament.launch.process import BotProcess
+from arena_tournament.launch.waiting import meter_for
 from arena_tournament.model.bot import LaunchSpec
 from arena_tournament.text.amounts import size_text
 
@@ -39,31 +41,40 @@ class LaunchedPlayer(Player):
         self.process: BotProcess | None = None
         #: How long the latest start took.
         self.start_seconds = 0.0
+        #: How often it has died without losing a match for it.
+        self.uncharged_deaths = 0
         self._output, self._launcher, self._tickets = output, launcher, tickets
         self._token_hash = ""
         self._broken_cap: str | None = None
+        self._tail_is_spent = False
 
     async def connect(self) -> Connection:
         self.stop()
-        token = new_token()
+        token, self._tail_is_spent = new_token(), False
         self._token_hash, self._broken_cap, self.process = hash_token(token), None, None
         ticket = self._tickets.issue(self._token_hash, [self.spec.game])
         try:
             self.process = self._launcher.launch(self.spec, token, self._output)
-            self.connection = await self._await_hello(ticket, self.process)
+            meter = meter_for(
+                self.process.pid, self.clocks.move_time, self.spec.grants.threads or 1
+            )
+            self.connection = await self._await_hello(ticket, self.process, meter)
+            self.connection.stopwatch.meter = meter
         except BaseException:
             self.stop()
             raise
         return self.connection
 
-    async def _await_hello(self, ticket: Ticket, process: BotProcess) -> Connection:
+    async def _await_hello(
+        self, ticket: Ticket, process: BotProcess, meter: Meter | None
+    ) -> Connection:
         def on_tick(seconds: float) -> None:
             if ticket.refusal or process.ending() or seconds > self.spec.start_time:
                 given_up.set()
 
         given_up = asyncio.Event()
-        stopwatch = Stopwatch()
-        stopwatch.start(on_tick)
+        stopwatch = Stopwatch(meter)
+        stopwatch.start(on_tick, self.spec.start_time)
         arrival, failure = (
             asyncio.create_task(ticket.arrival()),
             asyncio.create_task(given_up.wait()),
@@ -117,7 +128,12 @@ class LaunchedPlayer(Player):
             self.process.pause()
 
     def resume(self) -> bool:
-        return self.process is not None and self.process.resume() > _LONG_PAUSE
+        if self.process is None:
+            return False
+        if self._tail_is_spent:
+            self._tail_is_spent = False
+            self.process.tail.clear()
+        return self.process.resume() > _LONG_PAUSE
 
     def inspect(self) -> None:
         if self.process is not None and (cap := self.process.broken_cap(self.spec.memory)):
@@ -126,11 +142,25 @@ class LaunchedPlayer(Player):
                 self.connection.close(cap)
             self.process.kill()
 
+    def forgive(self, what_happened: str, died: bool) -> None:
+        self.uncharged_deaths += died
+        self._output.remark(f"it {what_happened}, and is started again; no match is lost for it")
+
     def explain(self, message: str) -> tuple[str, str]:
+        return self._explain(message, str)
+
+    def explain_in(self, match_id: str, message: str) -> tuple[str, str]:
+        # Other faults of the same batch still need these lines, so they go at the next turn.
+        self._tail_is_spent = True
+        return self._explain(message, lambda tail: tail.about(match_id))
+
+    def _explain(self, message: str, lines_of: Callable[[Tail], str]) -> tuple[str, str]:
         if self.process is None:
             return message, ""
         self.process.read_output()
-        log = str(self.process.tail)
+        if not self._broken_cap:
+            self.process.surroundings.raise_if_to_blame(str(self.process.tail))
+        log = lines_of(self.process.tail)
         said = message if self.connection else message + log
         # The signs are what a bot's runtime says when it runs into the cap.
         for cause, signs, cap in (

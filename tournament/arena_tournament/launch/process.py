@@ -12,6 +12,7 @@ from arena_tournament.launch import linux
 from arena_tournament.launch.caps import MOST_PROCESSES, MOST_THREADS
 from arena_tournament.launch.janitor import Janitor
 from arena_tournament.launch.output import Output, Tail
+from arena_tournament.launch.surroundings import Surroundings
 from arena_tournament.text.amounts import size_text
 
 _READ_BYTES = 2**16
@@ -26,10 +27,17 @@ class BotProcess:
     """
 
     def __init__(
-        self, popen: subprocess.Popen[bytes], output: Output, janitor: Janitor, sandboxed: bool
+        self,
+        popen: subprocess.Popen[bytes],
+        output: Output,
+        janitor: Janitor,
+        sandboxed: bool,
+        surroundings: Surroundings,
     ) -> None:
         assert popen.stdout
+        self.pid = popen.pid
         self.tail = Tail()
+        self.surroundings = surroundings
         #: In bytes, as last measured.
         self.memory = self.peak_memory = 0
         #: Whether it has run since it was last measured.
@@ -113,6 +121,7 @@ class BotProcess:
         self._groups = set()
         self.read_output()
         self._close_pipe()
+        self.surroundings.release(self._popen.returncode)
 
     def _find_family(self) -> list[int]:
         """Lists the bot's processes, and takes in the groups of those that have left its own."""

@@ -17,7 +17,8 @@ MOST_WARM = 256
 #: Idle bots are evicted while less than this share of the machine's memory is available.
 _RESERVED_SHARE = 0.25
 _INSPECTION_INTERVAL = 0.2
-_DISMISSAL_TIME = 1.0
+#: The time to exit in, and more for each bot that shares the core for it.
+_DISMISSAL_TIME, _DISMISSAL_TIME_EACH = 1.0, 0.1
 
 
 class WarmPlayers:
@@ -33,6 +34,7 @@ class WarmPlayers:
         self._busy: set[LaunchedPlayer] = set()
         self._paces: defaultdict[LaunchSpec, Pace] = defaultdict(Pace)
         self._outputs: defaultdict[str, Output] = defaultdict(Output)
+        self._leaving: dict[asyncio.Task[None], LaunchedPlayer] = {}
         self._inspector = asyncio.create_task(self._inspect_forever())
 
     @contextmanager
@@ -67,11 +69,34 @@ class WarmPlayers:
                 player.process.read_output()
         return {name: text for name, output in self._outputs.items() if (text := output.take())}
 
+    async def dismiss_idle(self, specs: Sequence[LaunchSpec] | None = None) -> None:
+        """Ends the idle processes of these bots, or of all, once they have had their last word."""
+        keys = [key for key in self._idle if specs is None or key[0] in specs]
+        self._dismiss([self._idle.pop(key) for key in keys])
+        await asyncio.gather(*self._leaving)
+
     async def close(self, gently: bool) -> None:
         self._inspector.cancel()
         players = [*self._idle.values(), *self._busy]
         self._idle.clear()
-        await asyncio.gather(*(player.dismiss(_DISMISSAL_TIME * gently) for player in players))
+        try:
+            if gently:
+                self._dismiss(players)
+                await asyncio.gather(*self._leaving)
+        finally:
+            for player in (*players, *self._leaving.values()):
+                player.stop()
+
+    def _dismiss(self, players: Sequence[LaunchedPlayer]) -> None:
+        patience = _DISMISSAL_TIME + _DISMISSAL_TIME_EACH * len(players)
+        for player in players:
+            if player.spec.snapshot is None:
+                # A built-in bot has nothing to say.
+                player.stop()
+            else:
+                task = asyncio.create_task(player.dismiss(patience))
+                self._leaving[task] = player
+                task.add_done_callback(self._leaving.pop)
 
     def _take(self, spec: LaunchSpec, lane: int) -> LaunchedPlayer:
         player = self._idle.pop((spec, lane), None)
@@ -79,13 +104,16 @@ class WarmPlayers:
             output = self._outputs[spec.name]
             return LaunchedPlayer(spec, self._paces[spec], output, self._launcher, self._tickets)
         if player.connection is not None and player.connection.closed.is_set():
-            # It died between blocks, when it had no match to lose.
             player.stop()
+            player.forgive("died between two blocks of matches", died=True)
         return player
 
     def _keep(self, player: LaunchedPlayer, lane: int) -> None:
-        if player.connection is None or (player.spec, lane) in self._idle:
+        if player.connection is None:
             player.stop()
+            return
+        if (player.spec, lane) in self._idle:
+            self._dismiss([player])
             return
         assert player.process
         if not player.process.memory:
@@ -95,11 +123,16 @@ class WarmPlayers:
         self._idle[player.spec, lane] = player
 
     def _evict(self) -> None:
+        if self._leaving:
+            # Their memory is about to be free.
+            return
         available, total = linux.free_memory()
+        evicted = []
         while self._idle and (len(self._idle) > MOST_WARM or available < total * _RESERVED_SHARE):
             _, player = self._idle.popitem(last=False)
             available += player.process.memory if player.process else 0
-            player.stop()
+            evicted.append(player)
+        self._dismiss(evicted)
 
     async def _inspect_forever(self) -> None:
         while True:

@@ -1,5 +1,6 @@
 """A block: what a host is given, and what it gives back."""
 
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -7,6 +8,10 @@ from arena_tournament.model.bot import LaunchSpec
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.match import PackedBlock
 from arena_tournament.model.table import NO_ROUND, Round, Table
+
+#: Twice the longest block that is ever planned.
+_BUDGET_SECONDS = 16.0
+_NO_DEATHS: Mapping[str, int] = {}
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,8 @@ class Block:
     #: After so many failed starts in a row, a bot loses its other matches without another try.
     starts: int = 3
     round: Round = NO_ROUND
+    #: After so many seconds the host returns the deals that are done. None: it plays them all.
+    budget: float | None = _BUDGET_SECONDS
 
     @property
     def table(self) -> Table:
@@ -42,3 +49,9 @@ class BlockResult(NamedTuple):
     faults: int
     #: By bot, its output and a line for each of its faults.
     logs: dict[str, str]
+    #: The seconds that its bots waited for a core, and were not charged.
+    waited: float = 0.0
+    #: By bot, how often it died without losing a match for it.
+    deaths: Mapping[str, int] = _NO_DEATHS
+    #: The numbers that `packed` lacks, because the budget ran out. Only the driver sees any.
+    unplayed: Set[int] = frozenset()

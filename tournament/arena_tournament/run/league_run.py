@@ -27,6 +27,7 @@ from arena_tournament.schedule.scheduler import InOrder, Scheduler
 from arena_tournament.store.key import secret_key
 from arena_tournament.store.logs import append_log
 from arena_tournament.store.reader import Results
+from arena_tournament.store.watch import watching_folder
 from arena_tournament.store.writer import StoreWriter
 from arena_tournament.text.terminal import notify
 
@@ -96,6 +97,7 @@ class LeagueRun:
         self.archives = folder / "snapshots"
         private = private_paths(league, folder) + (reception.secret_files if reception else [])
         lineups = line_up(league, self.archives, private, key)
+        store.check_folder()
         self._lineups = {lineup.board.name: lineup for lineup in lineups}
         self._scheduler: Scheduler | None = None
         self._table_ids: dict[str, dict[TableInRound, int]] = {}
@@ -118,6 +120,7 @@ class LeagueRun:
 
     def plan_tables(self) -> Scheduler:
         """Makes the scheduler, and stores its plan as the one that counts. Trials come first."""
+        self._store.check_folder()
         with Results(self._store.folder) as results:
             self._scheduler = self._make_scheduler(self._lineups, results)
         for lineup in self._lineups.values():
@@ -127,7 +130,8 @@ class LeagueRun:
         return self._scheduler
 
     async def play(self, workers: Workers | None) -> None:
-        async with self._reception.open() if self._reception else nullcontext():
+        reception = self._reception.open() if self._reception else nullcontext()
+        async with watching_folder(self._store), reception:
             left = self._deadline + _GRACE_SECONDS - monotonic()
             with suppress(TimeoutError):
                 async with asyncio.timeout(None if left == inf else left):
@@ -136,12 +140,14 @@ class LeagueRun:
                     await self._play_tables(self._scheduler or self.plan_tables(), workers)
             if monotonic() > self._deadline:
                 notify("The time limit is reached.")
+            for logs in await workers.dismiss_bots() if workers else ():
+                self._append_logs(logs)
 
     async def _play_trials(self, workers: Workers) -> None:
         def on_result(block: Block, result: BlockResult) -> None:
             lineup, name = self._lineups[block.conditions.board], block.bots[trials.SLOT].name
             self._keep_logs(result, f"[arena] trial on {lineup.board.name}, which is not stored\n")
-            if withdrawal := trials.judge_trial(block, result):
+            if withdrawal := trials.judge_trial(block, result, programs[name]):
                 notify(f"{name} is withdrawn from {lineup.board.name}: {withdrawal.reason}")
                 lineup.withdraw(withdrawal)
             else:
@@ -149,6 +155,7 @@ class LeagueRun:
                 version = lineup.bots[name].version
                 self._store.pass_trial(lineup.conditions, version, lineup.thinking[name])
 
+        programs = {entry.name: entry.program for entry in self._league.entries}
         lineups = self._lineups.values()
         blocks = [trials.trial_block(lineup, bot) for lineup in lineups for bot in lineup.untried]
         notify(f"Trying each new bot in {trials.TRIAL_MATCHES} unrated matches.")
@@ -169,7 +176,7 @@ class LeagueRun:
             store_new_tables()
             self._store.add_result(self._table_id(block), block, result)
             self._keep_logs(result)
-            progress.advance(len(block.numbers), result.faults)
+            progress.advance(block, result)
 
         async def play_local() -> None:
             if workers is not None:
@@ -187,7 +194,11 @@ class LeagueRun:
             tables = RemoteTables(self._reception, self._lineups, self._next_fresh_deal)
             async with task_group() as group:
                 others = group.create_task(play_local())
-                await tables.play(self.settings, self.archives, on_result, self._deadline, others)
+                self._append_logs(
+                    await tables.play(
+                        self.settings, self.archives, on_result, self._deadline, others
+                    )
+                )
 
     def _store_plan(self) -> None:
         plan = plan_of(self._league, self._store.folder, self._lineups.values())
@@ -200,10 +211,14 @@ class LeagueRun:
     def _next_fresh_deal(self, block: Block) -> int:
         return self._store.next_fresh_deal(self._table_id(block))
 
-    def _keep_logs(self, result: BlockResult, heading: str = "") -> None:
-        for name, text in result.logs.items():
+    def _append_logs(self, logs: Mapping[str, str], heading: str = "") -> None:
+        self._store.check_folder()
+        for name, text in logs.items():
             if not name.startswith(trials.OPPONENT_PREFIX):
                 append_log(self._store.folder, name, heading + text)
+
+    def _keep_logs(self, result: BlockResult, heading: str = "") -> None:
+        self._append_logs(result.logs, heading)
         if worth_a_warning(result.unconfined) and not self._told_of_sandbox:
             self._told_of_sandbox = True
             notify(

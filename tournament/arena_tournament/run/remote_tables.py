@@ -47,8 +47,11 @@ class RemoteTables:
         on_result: OnResult,
         deadline: float,
         others: asyncio.Task[None],
-    ) -> None:
-        """Plays them. The wait for absent bots begins when all else is done, `others` included."""
+    ) -> dict[str, str]:
+        """Plays them, and returns the launched bots' last output.
+
+        The wait for absent bots begins when all else is done, `others` included.
+        """
 
         def on_idle() -> None:
             self._dismiss_finished()
@@ -59,7 +62,7 @@ class RemoteTables:
 
         self._dismiss_finished()
         if not self._scheduler.matches_left:
-            return
+            return {}
         async with Host(settings) as host:
             workers = _VisitedWorkers(host, archives, self._reception, self._on_fresh_deal)
             driver = Driver(self._scheduler, workers, on_result, deadline, on_idle)
@@ -70,6 +73,7 @@ class RemoteTables:
             finally:
                 self._stop_waiting()
             self._dismiss_finished()
+            return await host.dismiss_bots()
 
     def _on_fresh_deal(self, block: Block) -> Block:
         """Gives a match the seating that its number has at any table, with luck that is new.
@@ -81,9 +85,8 @@ class RemoteTables:
         key = lineup.key_of(block.table, block.round, f"draw {self._next_fresh_deal(block)}")
         number = next(n for n in count() if fixture(key, n, players, False).slots == seating)
         unpaired = replace(block.conditions, paired=False)
-        return replace(
-            block, conditions=unpaired, key=key, numbers=range(number, number + 1), batch=1
-        )
+        numbers = range(number, number + 1)
+        return replace(block, conditions=unpaired, key=key, numbers=numbers, batch=1, budget=None)
 
     def _dismiss_finished(self) -> None:
         for bot in self._reception.tickets:

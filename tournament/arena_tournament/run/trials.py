@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from arena_games.record import Fault
+from arena_games.record import Fault, FaultKind
+from arena_server.evidence import Evidence, with_evidence
 from arena_tournament.hosting.bots import bot_of
+from arena_tournament.launch.withheld import with_withheld_note
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.bot import Bot
-from arena_tournament.model.league import Entry, Settings
+from arena_tournament.model.league import Entry, Program, Settings
 from arena_tournament.model.match import PlayedMatch
 from arena_tournament.model.plan import Withdrawal
 from arena_tournament.run.lineup import Lineup
@@ -26,6 +28,7 @@ class Breakdown(NamedTuple):
 
     fault: Fault
     started: bool
+    evidence: Evidence
 
 
 def trial_block(lineup: Lineup, bot: Bot) -> Block:
@@ -40,6 +43,7 @@ def trial_block(lineup: Lineup, bot: Bot) -> Block:
         range(TRIAL_MATCHES),
         batch=1,
         starts=1,
+        budget=None,
     )
 
 
@@ -48,20 +52,27 @@ def find_breakdown(
 ) -> Breakdown | None:
     """Judges a bot by its first matches: it is broken if it faulted in as many as a trial has."""
     faults = [
-        Breakdown(fault, match.diagnoses[fault.seat].started)
+        Breakdown(fault, diagnosis.started, diagnosis.evidence)
         for match in matches
         if (fault := match.fault_of(slot))
+        for diagnosis in [match.diagnoses[fault.seat]]
     ]
     if must_always_start and (unstarted := [one for one in faults if not one.started]):
         return unstarted[0]
     return faults[0] if len(faults) >= TRIAL_MATCHES else None
 
 
-def judge_trial(block: Block, result: BlockResult) -> Withdrawal | None:
+def judge_trial(
+    block: Block, result: BlockResult, program: Program | None = None
+) -> Withdrawal | None:
     breakdown = find_breakdown(list(unpack(result.packed)), SLOT)
     if breakdown is None:
         return None
     fault, reason = breakdown.fault, breakdown.fault.message
+    if fault.kind == FaultKind.TIMEOUT:
+        reason = with_evidence(reason, breakdown.evidence)
     if breakdown.started:
         reason = f"faulted in all {TRIAL_MATCHES} trial matches, first by {fault.kind}: {reason}"
-    return Withdrawal(block.bots[SLOT].name, reason, fault.log)
+    spec = block.bots[SLOT]
+    reason = with_withheld_note(program, spec.lend_builtins, reason, fault.log)
+    return Withdrawal(spec.name, reason, fault.log)

@@ -29,7 +29,15 @@ class Scheduler(ABC):
         """Returns work for a worker that is free, which is one of so many."""
 
     def take_result(self, block: Block, result: BlockResult) -> None:  # noqa: B027
-        """Learns how a block ended. Results come in any order, each once."""
+        """Learns how a block ended. Results come in any order.
+
+        A block that ran out of time comes back as several smaller ones, so count matches, not
+        blocks. Each match comes once.
+        """
+
+    def take_back(self, block: Block) -> bool:
+        """Is offered deals that a block had no time for. False leaves them to the driver."""
+        return False
 
     def take_loss(self, block: Block) -> None:  # noqa: B027
         """Learns that a block will have no result, because its workers kept failing."""

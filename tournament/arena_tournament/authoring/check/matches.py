@@ -12,7 +12,7 @@ from arena_server.questions import Failure, Question
 from arena_server.seating import Seat, SeatedMatch
 from arena_server.table import play_table
 from arena_tournament.hosting.deals import fixture
-from arena_tournament.hosting.host import seat_players
+from arena_tournament.hosting.lanes import seat_players
 from arena_tournament.launch.player import LaunchedPlayer
 from arena_tournament.model.errors import ArenaError
 

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.live import Live
 from rich.spinner import Spinner
 
+from arena_server.evidence import with_evidence
 from arena_tournament.authoring.compare.duel import Duel
 from arena_tournament.authoring.compare.report import heading, status_line
 from arena_tournament.authoring.compare.tally import Tally
@@ -38,7 +39,8 @@ class ComparisonProgress:
             if name not in self._told_of_faults:
                 self._told_of_faults.add(name)
                 log = "".join(f"\n  | {line}" for line in fault.log.splitlines())
-                notify(f"warning: {name} lost a match by {fault.kind}: {fault.message}{log}")
+                said = with_evidence(fault.message, self._tally.first_evidence.get(name, {}))
+                notify(f"warning: {name} lost a match by {fault.kind}: {said}{log}")
         now = monotonic()
         silence = min(max(_FIRST_LINE_AFTER, (now - self._started) / 4), _LONGEST_SILENCE)
         if self._live.is_started:

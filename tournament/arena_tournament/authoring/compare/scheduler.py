@@ -1,5 +1,6 @@
 """Deals a comparison's blocks, and counts their results in the order dealt."""
 
+from bisect import insort
 from collections import deque
 from dataclasses import replace
 
@@ -21,7 +22,9 @@ class UntilDecided(Scheduler):
 
     def __init__(self, whole: Block, tally: Tally) -> None:
         self._whole, self._tally = whole, tally
-        self._undealt = whole.numbers
+        #: In order. All but the last are what blocks had no time for.
+        self._undealt = [whole.numbers]
+        self._lost = False
         self._pairs_a_block = TRIAL_MATCHES // 2
         self._early: dict[int, tuple[Block, BlockResult]] = {}
         #: The blocks that the tally has counted, in order, for the caller to take.
@@ -32,13 +35,19 @@ class UntilDecided(Scheduler):
     def next_block(self, workers: int) -> Block | NoBlock:
         if self._tally.finished or self.broken:
             return NoBlock.FINISHED
-        if not self._undealt:
+        if self._lost or not self._undealt:
             return NoBlock.NOTHING_YET
-        size = 2 * self._pairs_a_block
-        numbers, self._undealt = self._undealt[:size], self._undealt[size:]
+        size, first = 2 * self._pairs_a_block, self._undealt[0]
+        numbers, self._undealt[:1] = first[:size], filter(None, [first[size:]])
         # One failed start is enough while a bot has never been seen to work.
         starts = self._whole.starts if self._tally.matches > self._whole.numbers.start else 1
-        return replace(self._whole, numbers=numbers, starts=starts)
+        # The first block is the trial, which is judged whole.
+        budget = None if numbers.start == self._whole.numbers.start else self._whole.budget
+        return replace(self._whole, numbers=numbers, starts=starts, budget=budget)
+
+    def take_back(self, block: Block) -> bool:
+        insort(self._undealt, block.numbers, key=lambda numbers: numbers.start)
+        return True
 
     def take_result(self, block: Block, result: BlockResult) -> None:
         pairs = len(block.numbers) // 2
@@ -58,4 +67,4 @@ class UntilDecided(Scheduler):
 
     def take_loss(self, block: Block) -> None:
         # No later match could ever be counted.
-        self._undealt = range(0)
+        self._lost = True

@@ -4,17 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import numpy as np
-
 from arena_games.record import Fault
+from arena_server.evidence import Evidence
 from arena_tournament.model.match import PlayedMatch, StoredMatch
-from arena_tournament.ratings.elo import rate_matches
 from arena_tournament.ratings.links import Bound
-from arena_tournament.ratings.matches import Matches
+from arena_tournament.ratings.pentanomial import rate_pairs
 from arena_tournament.ratings.sequential import SequentialTest
-
-#: For each of the five counts, the first bot's ranks in such a pair, where the second's is 2.
-_RANKS = np.array([(3, 3), (3, 2), (3, 1), (2, 1), (1, 1)])
 
 
 class Lead(NamedTuple):
@@ -38,6 +33,10 @@ class Tally:
     faults: dict[str, int] = field(default_factory=dict)
     first_faults: dict[str, Fault] = field(default_factory=dict)
     interrupted: bool = False
+    #: By bot, what was measured at its first fault.
+    first_evidence: dict[str, Evidence] = field(default_factory=dict)
+    #: By bot, how often it died without losing a match for it.
+    uncharged_deaths: dict[str, int] = field(default_factory=dict)
 
     @property
     def matches(self) -> int:
@@ -69,6 +68,8 @@ class Tally:
                     name = seated[fault.seat]
                     self.faults[name] = self.faults.get(name, 0) + 1
                     self.first_faults.setdefault(name, fault)
+                    if diagnosis := match.diagnoses.get(fault.seat):
+                        self.first_evidence.setdefault(name, diagnosis.evidence)
             self.test.add(half_points)
             if self.test.pairs == self.most_pairs:
                 self.test.look()
@@ -78,9 +79,5 @@ def lead_of(pentanomial: Sequence[int]) -> Lead:
     """Rates the lead by the leaderboard's method, with each pair of matches as one deal."""
     if not any(pentanomial):
         return Lead(None, None, None)
-    ours = _RANKS.repeat(pentanomial, axis=0).ravel()
-    ranks = np.column_stack([ours, np.full_like(ours, 2)])
-    matches = Matches(np.tile([0, 1], (len(ours), 1)), ranks, np.arange(len(ours)) // 2)
-    ratings = rate_matches("AB", [matches], anchor=("B", 0))
-    first = next(rating for rating in ratings.ranked if rating.bot == 0)
+    first = next(rating for rating in rate_pairs(pentanomial).ranked if rating.bot == 0)
     return Lead(first.elo, first.error, first.bound)

@@ -1,0 +1,83 @@
+"""Plays a block lane by lane, and keeps it within its time budget."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from arena_games.game import AnyGame
+from arena_games.record import FaultKind
+from arena_server.player import Player
+from arena_server.seating import SeatedMatch
+from arena_server.table import Budget, play_table
+from arena_tournament.hosting.deals import Fixture, fixture
+from arena_tournament.model.block import Block
+from arena_tournament.model.match import PlayedMatch, PlayedSeat
+
+
+def seat_players(dealt: Fixture, game: AnyGame, by_slot: Sequence[Player]) -> SeatedMatch:
+    by_seat = [by_slot[slot] for slot in dealt.slots]
+    return SeatedMatch(dealt.match_id, game, dealt.deal_key, by_seat, dealt.seeds)
+
+
+class Lanes:
+    """A block's matches. Each lane has an equal share of the budget.
+
+    A lane that runs out of time drops its unfinished deals, and later lanes leave those out. It
+    still finishes one deal, so that every block returns something, and each deal with a timeout,
+    or a bot that hangs now and then would never be charged for it.
+    """
+
+    def __init__(self, block: Block) -> None:
+        self._block, self._players = block, block.conditions.players
+        self.count = self._players if block.conditions.paired else 1
+        self._numbers: Sequence[int] = block.numbers
+        self._played: dict[int, PlayedMatch] = {}
+
+    @property
+    def matches(self) -> dict[int, PlayedMatch]:
+        """By number and in order, the matches of the deals that were played to the end."""
+        return {number: self._played[number] for number in self._numbers}
+
+    async def play(self, lane: int, players: Sequence[Player]) -> None:
+        block, game = self._block, self._block.conditions.rules()
+        numbers = self._numbers[lane :: self.count]
+        in_flight: dict[SeatedMatch, tuple[int, Fixture]] = {}
+
+        def seat_matches() -> Iterator[SeatedMatch]:
+            for number in numbers:
+                dealt = fixture(block.key, number, game.players, block.conditions.paired)
+                seated = seat_players(dealt, game, players)
+                in_flight[seated] = number, dealt
+                yield seated
+
+        def on_end(seated: SeatedMatch) -> None:
+            number, dealt = in_flight.pop(seated)
+            self._played[number] = _played_match(seated, dealt)
+
+        def on_spent() -> Callable[[SeatedMatch], bool]:
+            faults = {number: one.record.faults for number, one in self._played.items()}
+            faults |= {number: tuple(one.match.faults) for one, (number, _) in in_flight.items()}
+            kept = self._finished_deals(numbers) | {
+                number // self._players
+                for number in faults
+                if any(fault.kind == FaultKind.TIMEOUT for fault in faults[number])
+            }
+            kept = kept or {numbers[0] // self._players}
+            self._numbers = [number for number in self._numbers if number // self._players in kept]
+            return lambda seated: in_flight[seated][0] // self._players in kept
+
+        budget = None if block.budget is None else Budget(block.budget / self.count, on_spent)
+        await play_table(seat_matches(), block.batch, on_end, block.starts, budget)
+
+    def _finished_deals(self, numbers: Sequence[int]) -> set[int]:
+        unplayed = Counter(number // self._players for number in numbers)
+        unplayed.subtract(number // self._players for number in numbers if number in self._played)
+        return {deal for deal, matches in unplayed.items() if not matches}
+
+
+def _played_match(seated: SeatedMatch, dealt: Fixture) -> PlayedMatch:
+    seats = tuple(
+        PlayedSeat(slot, seat.decisions, seat.seconds, seat.seed)
+        for slot, seat in zip(dealt.slots, seated.seats, strict=True)
+    )
+    diagnoses = {n: seat.diagnosis for n, seat in enumerate(seated.seats) if seat.diagnosis}
+    return PlayedMatch(dealt.match_id, dealt.deal_id, seats, seated.record, diagnoses)
