@@ -60,6 +60,9 @@ def fixture(key: bytes, number: int, players: int, paired: bool) -> Fixture:
     luck = f"{deal}" if paired else f"{deal} {rotation}"
     base_order = shuffled(range(players), KeyedLuck(key, f"order {deal}"))
     seeds = _hash(key, f"seeds {deal} {rotation}", 64)
+    # One hash has the seeds of 16 seats.
+    for first_seat in range(16, players, 16):
+        seeds += _hash(key, f"seeds {deal} {rotation} from seat {first_seat}", 64)
     return Fixture(
         _hash(key, f"match id {deal} {rotation}", 8).hex(),
         _hash(key, f"deal id {luck}", 8).hex(),

@@ -22,6 +22,7 @@ from arena_tournament.run import trials
 from arena_tournament.run.lineup import Lineup, line_up, plan_of
 from arena_tournament.run.private_paths import hidden_folders, private_paths
 from arena_tournament.run.progress import LeagueProgress
+from arena_tournament.run.recall import begin_run
 from arena_tournament.schedule.passes import Backlog, Passes
 from arena_tournament.schedule.scheduler import InOrder, Scheduler
 from arena_tournament.store.key import secret_key
@@ -96,15 +97,13 @@ class LeagueRun:
         key = secret_key(folder) if league.seed is None else key_of_seed(league.seed)
         self.archives = folder / "snapshots"
         private = private_paths(league, folder) + (reception.secret_files if reception else [])
-        lineups = line_up(league, self.archives, private, key)
+        lineups = line_up(league, self.archives, private, key, store.check_folder)
         store.check_folder()
         self._lineups = {lineup.board.name: lineup for lineup in lineups}
         self._scheduler: Scheduler | None = None
         self._table_ids: dict[str, dict[TableInRound, int]] = {}
         self._told_of_sandbox = False
-        with Results(folder) as results:
-            for lineup in lineups:
-                lineup.recall(results)
+        self.given = begin_run(lineups, store, private)
 
     @property
     def needs_trials(self) -> bool:
@@ -124,8 +123,8 @@ class LeagueRun:
         with Results(self._store.folder) as results:
             self._scheduler = self._make_scheduler(self._lineups, results)
         for lineup in self._lineups.values():
-            if not lineup.tables:
-                notify(f"Too few bots are left on {lineup.board.name} to fill a table.")
+            if ending := lineup.plan.ending:
+                notify(ending)
         self._store_plan()
         return self._scheduler
 
@@ -142,6 +141,10 @@ class LeagueRun:
                 notify("The time limit is reached.")
             for logs in await workers.dismiss_bots() if workers else ():
                 self._append_logs(logs)
+        for name, lineup in self._lineups.items():
+            if untried := lineup.plan.untried:
+                notify(f"Still to finish their trial on {name}: {', '.join(untried)}.")
+        self.given.warn_of_changes()
 
     async def _play_trials(self, workers: Workers) -> None:
         def on_result(block: Block, result: BlockResult) -> None:
@@ -201,7 +204,7 @@ class LeagueRun:
                 )
 
     def _store_plan(self) -> None:
-        plan = plan_of(self._league, self._store.folder, self._lineups.values())
+        plan = plan_of(self._league, self._store.folder, self._lineups.values(), self.given)
         tables = {name: lineup.tables for name, lineup in self._lineups.items()}
         self._table_ids = self._store.set_plan(plan, tables)
 
@@ -225,3 +228,5 @@ class LeagueRun:
                 f"warning: bots run WITHOUT the sandbox, because {result.unconfined}. They can "
                 "read your files and the results, and use the network."
             )
+            if not self._league.settings.lend_builtins:
+                notify("warning: they can also load the built-in bots, despite `lend_builtins`.")
