@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena_tournament.model.errors import ArenaError, InputError
+from arena_tournament.model.errors import ArenaError
 from arena_tournament.text.terminal import printable
 
 
@@ -24,19 +24,20 @@ def check(
         typer.Option(metavar="FILE", help="Use this league's clocks, limits, tables and options."),
     ] = None,
     time_limit: Annotated[
-        str, typer.Option(metavar="DURATION", help="For each game's whole matches, in all.")
+        str,
+        typer.Option(
+            metavar="DURATION", help="For each game's whole matches, in all. 0: no limit."
+        ),
     ] = "30s",
 ) -> None:
     """Take a bot step by step from its build to whole matches, and say what to change."""
     from arena_tournament.authoring.check.checking import check_bot
     from arena_tournament.authoring.check.step import step_text
     from arena_tournament.authoring.check.subject import find_subject
-    from arena_tournament.league.quantities import parse_duration
+    from arena_tournament.league.quantities import parse_time_limit
 
-    try:
-        seconds = parse_duration(time_limit)
-    except ValueError as error:
-        raise InputError(f"--time-limit: {error}") from None
+    seconds = parse_time_limit(time_limit)
+    assert seconds is not None
     subject = find_subject(bot, game, league)
     name = subject.entry.name
     if not check_bot(

@@ -9,7 +9,7 @@ from time import monotonic
 from typing import Any, Self
 
 import ray
-from ray.exceptions import RayError, RayTaskError
+from ray.exceptions import RayActorError, RayError, RayTaskError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from arena_tournament.cluster.actor import HostActor, our_version
@@ -190,4 +190,5 @@ def _cause_of(error: Exception) -> str:
     if isinstance(error, RayTaskError):
         return failure_text(error.cause)
     lines = str(error).strip().splitlines() or [type(error).__name__]
-    return next((line.strip() for line in lines if "ModuleNotFoundError" in line), lines[0])
+    otherwise = "its process or its node died" if isinstance(error, RayActorError) else lines[0]
+    return next((line.strip() for line in lines if "ModuleNotFoundError" in line), otherwise)

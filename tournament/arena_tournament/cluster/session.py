@@ -63,14 +63,17 @@ def embedded_ray(cores: int) -> Iterator[None]:
     try:
         os.environ[MARK_VARIABLE] = janitor.mark
         confine_ray(janitor.folder)
-        with _connected(
-            address="local",
-            include_dashboard=False,
-            num_cpus=cores,
-            # Given, or Ray would probe for them, and for TPUs over the network.
-            num_gpus=0,
-            resources={"TPU": 0},
-            object_store_memory=OBJECT_STORE_BYTES,
+        with (
+            _without_rays_reports(),
+            _connected(
+                address="local",
+                include_dashboard=False,
+                num_cpus=cores,
+                # Given, or Ray would probe for them, and for TPUs over the network.
+                num_gpus=0,
+                resources={"TPU": 0},
+                object_store_memory=OBJECT_STORE_BYTES,
+            ),
         ):
             yield
     finally:
@@ -86,8 +89,21 @@ def joined_ray(address: str) -> Iterator[None]:
     if _is_confined():
         raise ArenaError("a process that has run a private Ray cannot join a cluster afterwards")
     os.environ["RAY_ENABLE_UV_RUN_RUNTIME_ENV"] = "0"
-    with _connected(address=address):
+    with _without_rays_reports(), _connected(address=address):
         yield
+
+
+@contextmanager
+def _without_rays_reports() -> Iterator[None]:
+    """Drops what Ray prints when a worker or a node dies, which the driver says in a line."""
+    from ray._private import worker
+
+    printer = worker.print_to_stdstream
+    worker.print_to_stdstream = lambda *arguments, **keywords: None
+    try:
+        yield
+    finally:
+        worker.print_to_stdstream = printer
 
 
 @contextmanager

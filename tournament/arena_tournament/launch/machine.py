@@ -2,11 +2,11 @@
 
 import errno
 import os
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from threading import Event, Thread
 
 from arena_tournament.model.errors import ArenaError
 
@@ -71,13 +71,13 @@ def require_spare_capacity() -> None:
 
 
 def _probe() -> None:
-    done = threading.Event()
+    done = Event()
     with ExitStack() as held:
         try:
             for _ in range(_SPARE_FILES):
                 held.callback(os.close, os.open(os.devnull, os.O_RDONLY))
             for _ in range(_SPARE_THREADS):
-                thread = threading.Thread(target=done.wait, daemon=True)
+                thread = Thread(target=done.wait, daemon=True)
                 thread.start()
                 held.callback(thread.join)
         except OSError as error:

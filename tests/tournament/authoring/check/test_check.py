@@ -215,3 +215,11 @@ def test_the_game_must_be_known(tmp_path):
 def test_a_timeout_is_shown_with_what_was_measured(tmp_path):
     steps = check(write_bot(tmp_path, sdk_bot("time.sleep(999)")), write_league(tmp_path, HASTY))
     assert re.search(r"Measured: .*took \d.*, had 0 ms in its bank", step_text(steps[-1]))
+
+
+@pytest.mark.slow
+def test_a_time_limit_of_0_is_none(tmp_path):
+    bot = write_bot(tmp_path, sdk_bot("time.sleep(0.06)"))
+    shown = tournament("check", bot, "--game", "hanamikoji", "--time-limit", "0").stdout
+    assert "whole match" in shown
+    assert "no time for" not in shown

@@ -70,6 +70,11 @@ def advice_for_start(cause: Cause, log: str, spec: LaunchSpec) -> str:
         return "Install it and put it on PATH, or correct `command` in bot.yaml."
     if advice := _FOR_CAPS.get(cause) or _by_signs(log):
         return advice
+    if cause is Cause.NO_HELLO and spec.protocol == "stdio":
+        return (
+            "Read standard input, answer each line with an index and a newline, and flush standard "
+            f"output. If it needs longer to load, load less, {_GRANT} a longer `start_time`."
+        )
     if cause is Cause.NO_HELLO:
         return (
             "Connect to ARENA_ADDRESS (a gRPC target, often unix:///path) and send Hello at once. "

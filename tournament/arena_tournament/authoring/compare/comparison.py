@@ -87,13 +87,15 @@ def _play(comparison: Comparison, duel: Duel, tally: Tally, snapshots: Path) -> 
     ]
     versions, specs = zip(*bots, strict=True)
     conditions = conditions_of(duel.board, duel.settings, seed)
-    if versions[0].version == versions[1].version:
+    if len({(v.version, repr(v.grants)) for v in versions}) == 1:
         notify("warning: the two bots are the same version, so any difference is chance.")
 
     with ExitStack() as stack:
         stored = out and stack.enter_context(
-            open_stored_comparison(out, tally, conditions, versions)
+            open_stored_comparison(out, tally, conditions, versions, specs)
         )
+        if stored:
+            versions = stored.versions
         if tally.matches:
             notify(f"{out} already holds {tally.matches:,} of these matches.")
         if tally.finished:
