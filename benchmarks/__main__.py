@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks import speed
+from benchmarks.busy import busy
 from benchmarks.commands import commands
 from benchmarks.fairness import fairness
 
@@ -24,6 +25,7 @@ PARTS: dict[str, Callable[[speed.Options], object]] = {
     "driver": speed.driver,
     "commands": commands,
     "fairness": fairness,
+    "busy": busy,
     "leaderboard": _script("leaderboard"),
     "pages": _script("pages"),
     "crowd": _script("crowd"),
