@@ -1,5 +1,6 @@
 """`tournament rate`."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -13,9 +14,9 @@ def rate(
     file: Annotated[
         Path,
         typer.Argument(
-            metavar="RESULTS.csv",
-            help="A row for each player of each match, with the columns match, player and rank, "
-            "and optionally deal and board. - reads standard input.",
+            metavar="RESULTS",
+            help="PGN, or CSV or JSON with a row for each game or for each player of each match. "
+            "It may be compressed. - reads standard input.",
         ),
     ],
     prior: Annotated[
@@ -30,13 +31,36 @@ def rate(
     ] = None,
     format: FormatOption = Format.TABLE,
     cross_table: CrossTableOption = None,
+    columns: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ROLE=HEADING,...",
+            help="For headings that are not recognised. The roles are match, player and one of "
+            "rank, score and result; or player1, player2 and one of result, winner and "
+            "score1 with score2; or winner and loser. Any may have deal and board.",
+        ),
+    ] = None,
 ) -> None:
     """Rate the players of any results file."""
     from arena_tournament.reporting.leaderboard_file import rate_file
     from arena_tournament.reporting.leaderboard_formats import print_leaderboard
 
     held = None if anchor is None else _parse_anchor(anchor)
-    print_leaderboard(rate_file(file, prior, held, encoding), format, cross_table)
+    named = _parse_columns(",".join(columns)) if columns else None
+    print_leaderboard(rate_file(file, prior, held, encoding, named), format, cross_table)
+
+
+def _parse_columns(text: str) -> dict[str, str]:
+    named = {}
+    # A heading may hold a comma, so only one before the next role separates.
+    for item in re.split(r",(?=\s*\w+\s*=)", text.strip(", ")):
+        role, equals, heading = (part.strip() for part in item.partition("="))
+        if not equals:
+            raise InputError(f"--columns takes pairs such as match=Track,rank=Pos, not {text!r}")
+        if role.lower() in named:
+            raise InputError(f"--columns names the {role} twice")
+        named[role.lower()] = heading
+    return named
 
 
 def _parse_anchor(text: str) -> tuple[str, float]:

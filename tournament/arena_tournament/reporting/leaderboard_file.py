@@ -1,6 +1,7 @@
-"""The leaderboard of a results CSV, ours or another tool's."""
+"""The leaderboard of a results file, ours or another tool's."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,12 +18,13 @@ def rate_file(
     prior: float = DEFAULT_PRIOR,
     anchor: tuple[str, float] | None = None,
     encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
 ) -> Leaderboard:
     if not 0 <= prior <= _MOST_PRIOR:
         raise InputError(f"the prior is a number of virtual draws, from 0 to {_MOST_PRIOR:,}")
     if anchor and not math.isfinite(anchor[1]):
         raise InputError("the anchor's rating must be a finite number")
-    boards = read_results(path, encoding)
+    boards = read_results(path, encoding, columns)
     if anchor and not any(anchor[0] in board.players for board in boards):
         raise InputError(f"the anchor {anchor[0]!r} is not among the players")
     rated = []

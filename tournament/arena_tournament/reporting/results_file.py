@@ -1,154 +1,137 @@
-"""A results CSV with a row for each player of each match, checked and turned into columns."""
+"""A file of results from anywhere: read, checked, and turned into columns."""
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 
-import numpy as np
-
 from arena_tournament.model.errors import InputError
-from arena_tournament.ratings.matches import Matches
-from arena_tournament.reporting.sheet import Sheet
-from arena_tournament.text.spreadsheet import original_text
+from arena_tournament.reporting.results_formats import board as reasons
+from arena_tournament.reporting.results_formats import pgn
+from arena_tournament.reporting.results_formats.board import MOST_PLAYERS, FileBoard, rounding_hint
+from arena_tournament.reporting.results_formats.json_records import read_json_records
+from arena_tournament.reporting.results_formats.layout import (
+    Layout,
+    UnclearHeadings,
+    check_roles,
+    find_layout,
+    own_layout,
+)
+from arena_tournament.reporting.results_formats.records import Records
+from arena_tournament.reporting.results_formats.rows import UNNAMED_BOARD, RowReader
+from arena_tournament.reporting.results_formats.source import Source
+from arena_tournament.reporting.sheet import Sheet, possible_sheets
 from arena_tournament.text.terminal import notify
 
-#: The fit holds a dozen square matrices of this size.
-MOST_PLAYERS = 3000
-UNNAMED_BOARD = "results"
+__all__ = ["MOST_PLAYERS", "UNNAMED_BOARD", "FileBoard", "read_results"]
 
-_HEADINGS = {
-    "match": ("match", "matchid"),
-    "player": ("player", "playername", "bot"),
-    "rank": ("rank", "place"),
-    "deal": ("deal", "dealid"),
-    "board": ("board",),
-    "game": ("game",),
-    "fault": ("fault",),
+_SKIPPED = {
+    reasons.UNFINISHED: "{count} unfinished {matches}",
+    reasons.SELF_PLAY: "{count} {matches} of self-play, with one player in it twice",
+    reasons.UNNAMED: "{count} {matches} with a player who has no name",
+    reasons.LONE: "{count} {matches} with only one player",
 }
-_REQUIRED = ("match", "player", "rank")
-_RANK = re.compile(r"'?([+-]?\d{1,15}(?:[.,]\d*)?(?:e[+-]?\d{1,2})?)(?:st|nd|rd|th)?", re.I)
-_NOTHING = frozenset(("", "-", "na", "n/a", "#n/a", "nan", "none", "null", "\\n"))
-_NO_FAULT = _NOTHING | {"0", "false", "no"}
-_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\0\u200b\u2060]")
-_ROUNDED_ID = re.compile(r"\d[.,]?\d*E\+\d+")
+_MOST_LIKE_NAMES = 10
 
 
-@dataclass(slots=True)
-class _Match:
-    line: int
-    deal: str = ""
-    #: By player.
-    ranks: dict[int, float] = field(default_factory=dict)
+def read_results(
+    path: Path, encoding: str | None = None, columns: Mapping[str, str] | None = None
+) -> list[FileBoard]:
+    """The file's boards, in the order in which they first appear. "-" is standard input.
 
-
-@dataclass
-class FileBoard:
-    name: str
-    #: Each player's number.
-    players: dict[str, int] = field(default_factory=dict)
-    faults: Counter[str] = field(default_factory=Counter)
-    _games: set[str] = field(default_factory=set)
-    _matches: dict[str, _Match] = field(default_factory=dict)
-
-    @property
-    def game(self) -> str | None:
-        """The game that all the rows name, if they agree.
-
-        Other tools number their matches in a column of that name, so it must not vary.
-        """
-        return (next(iter(self._games)) or None) if len(self._games) == 1 else None
-
-    def groups(self) -> list[Matches]:
-        deals: dict[str | int, int] = {}
-        by_size = defaultdict(list)
-        for match in self._matches.values():
-            by_size[len(match.ranks)].append(match)
-        return [
-            Matches(
-                np.array([list(match.ranks) for match in matches]),
-                np.array([list(match.ranks.values()) for match in matches]),
-                np.array([deals.setdefault(m.deal or m.line, len(deals)) for m in matches]),
-            )
-            for _, matches in sorted(by_size.items())
-        ]
-
-    def add(self, line: int, cells: list[str]) -> None:
-        """Takes in a row, or raises ValueError with what is wrong in it."""
-        match_id, player, rank, deal, _, game, fault = cells
-        name = _name(player)
-        if not (match_id and name and rank):
-            raise ValueError(f"the {_REQUIRED[[match_id, name, rank].index('')]} is missing")
-        number = self.players.setdefault(name, len(self.players))
-        if number >= MOST_PLAYERS:
-            raise ValueError(f"a board can have at most {MOST_PLAYERS:,} players")
-        match = self._matches.get(match_id) or self._matches.setdefault(match_id, _Match(line))
-        if number in match.ranks:
-            raise ValueError(
-                f"{name[:80]!r} is in match {match_id[:80]!r} twice (the match starts on line "
-                f"{match.line}){_rounding_hint(match_id)}"
-            )
-        match.ranks[number] = _rank(rank)
-        if deal != match.deal and deal.casefold() not in _NOTHING:
-            if match.deal:
-                raise ValueError(
-                    f"match {match_id[:80]!r} is in two deals, {match.deal[:80]!r} and "
-                    f"{deal[:80]!r}{_rounding_hint(match_id)}"
-                )
-            match.deal = deal
-        self._games.add(game)
-        if fault.casefold() not in _NO_FAULT:
-            self.faults[name] += 1
-
-    def lone_matches(self) -> list[tuple[int, str]]:
-        return [(m.line, name) for name, m in self._matches.items() if len(m.ranks) < 2]
-
-
-def read_results(path: Path, encoding: str | None = None) -> list[FileBoard]:
-    """The file's boards, in the order in which they first appear. "-" is standard input."""
-    sheet = Sheet(path, _HEADINGS, _REQUIRED, encoding)
-    boards: dict[str, FileBoard] = {}
-    for line, cells in sheet.rows():
-        name = _name(cells[4]) or UNNAMED_BOARD
-        try:
-            (boards.get(name) or boards.setdefault(name, FileBoard(name))).add(line, cells)
-        except ValueError as problem:
-            raise sheet.error(line, str(problem)) from None
+    `columns` gives the headings for some roles. How the file was read goes to standard error.
+    """
+    check_roles(columns or {})
+    with closing(Source(path, encoding)) as source:
+        format, tables = _possible_tables(source)
+        table, layout = _choose_table(source, tables, columns or {})
+        if not layout.own:
+            notify(f"Reading {source.name} as {format} with {layout}.")
+        reader = RowReader(layout, isinstance(table, Sheet) and table.separator == ";")
+        for line, row in reader.by_role(table.rows(reader.places)):
+            try:
+                reader.add(line, row)
+            except ValueError as problem:
+                raise source.error(line, str(problem)) from None
+    try:
+        boards = [rows.finish() for rows in reader.boards.values()]
+    except ValueError as problem:
+        raise InputError(f"{source.name}: {problem}") from None
     if not boards:
-        raise InputError(f"{sheet.name} has a header but no results")
-    for board in boards.values():
-        for line, match in board.lone_matches():
-            where = f" of board {board.name!r}" if len(boards) > 1 else ""
-            raise sheet.error(line, f"match {match[:80]!r}{where} has only one player")
+        raise InputError(f"{source.name} has a header but no results")
+    for board in boards:
+        where = f" of board {board.name!r}" if len(boards) > 1 else ""
+        _report_skipped(source, layout, board, where)
         _warn_of_like_names(board)
-    return list(boards.values())
+    if not any(board.players for board in boards):
+        raise InputError(f"{source.name} has no match that can be rated")
+    return [board for board in boards if board.players]
 
 
-@lru_cache(maxsize=2 * MOST_PLAYERS)
-def _name(cell: str) -> str:
-    visible = re.sub(r"[\t\n\xa0]+", " ", _INVISIBLE.sub("", original_text(cell)))
-    return unicodedata.normalize("NFC", visible).strip()
+def _possible_tables(source: Source) -> tuple[str, Sequence[Sheet | Records]]:
+    if source.is_pgn:
+        return "PGN", [Records(pgn.read_games(source), pgn.TAGS)]
+    if source.is_json:
+        return "JSON", [Records(read_json_records(source))]
+    return "CSV", possible_sheets(source)
 
 
-@lru_cache(maxsize=1000)
-def _rank(cell: str) -> float:
-    if not (found := _RANK.fullmatch(cell)):
-        raise ValueError(f"the rank {cell[:80]!r} is not a number")
-    return float(found[1].replace(",", "."))
+def _choose_table(
+    source: Source, tables: Sequence[Sheet | Records], given: Mapping[str, str]
+) -> tuple[Sheet | Records, Layout]:
+    for table in () if given else tables:
+        if layout := own_layout(table.headings):
+            return table, layout
+    unclear = []
+    for table in tables:
+        try:
+            return table, find_layout(table.headings, given)
+        except UnclearHeadings as problem:
+            unclear.append((table, problem))
+    if not any(table.headings for table in tables):
+        raise InputError(f"{source.name} is empty")
+    table, why = max(unclear, key=lambda one: (one[1].known, _words(one[0].headings) > 1))
+    if not why.known and any(heading.strip().isdigit() for heading in table.headings):
+        raise InputError(f"{source.name} has no header; add a first line such as match,player,rank")
+    raise source.error(table.line, why.explained(table.headings))
 
 
-def _rounding_hint(match_id: str) -> str:
-    if not _ROUNDED_ID.fullmatch(match_id):
-        return ""
-    return "; a spreadsheet seems to have rounded the ids, so import that column as text"
+def _words(cells: Sequence[str]) -> int:
+    """Counts the cells that could be headings. A title has fewer, and so has a row of results."""
+    return sum(bool(re.match(r"\s*[^\W\d]", cell)) for cell in cells)
+
+
+def _report_skipped(source: Source, layout: Layout, board: FileBoard, where: str) -> None:
+    for reason, (count, line, match) in board.skipped.items():
+        named = f"match {match[:80]!r}{where}"
+        if reason == reasons.LONE and layout.own:
+            raise source.error(line, f"{named} has only one player")
+        if reason == reasons.SELF_PLAY and (hint := rounding_hint(match)):
+            raise source.error(line, f"a player is in {named} twice{hint}")
+        what = _SKIPPED[reason].format(count=f"{count:,}", matches="match" + "es" * (count > 1))
+        first = f"{named}, on line {line}" if match else f"on line {line}{where}"
+        notify(f"Skipped {what} ({'the first is ' * (count > 1)}{first}).")
+        rated = sum(len(group.deal) for group in board.groups())
+        if reason == reasons.SELF_PLAY and match and count > rated:
+            notify(
+                f"If {layout.heading('match')!r} does not tell the matches apart, join it with "
+                "another column, as in --columns match=Year+Race."
+            )
+    if board.unplaced:
+        results = "result" + "s" * (board.unplaced > 1)
+        notify(f"Ranked last: {board.unplaced:,} {results}{where} without a place or score.")
 
 
 def _warn_of_like_names(board: FileBoard) -> None:
     spellings: dict[str, str] = {}
+    alike = []
     for name in board.players:
         plain = unicodedata.normalize("NFKC", name).casefold()
         first = spellings.setdefault(re.sub(r"[\s'\"‘’“”*_–—-]|\.$", "", plain), name)
         if first != name:
-            notify(f"warning: {first!r} and {name!r} are rated as two players")
+            alike.append((first, name))
+    for first, name in alike[:_MOST_LIKE_NAMES]:
+        notify(f"warning: {first!r} and {name!r} are rated as two players")
+    if len(alike) > _MOST_LIKE_NAMES:
+        notify(f"warning: so are {len(alike) - _MOST_LIKE_NAMES:,} more pairs of like names")

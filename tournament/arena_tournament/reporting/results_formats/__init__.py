@@ -1,0 +1,1 @@
+"""The forms in which other tools and people publish results."""
