@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 GENERATOR := .venv-proto/installed
+KERNEL_FOLDERS := server/arena_games/kernel $(wildcard server/arena_games/*/kernel)
+C_FILES := $(wildcard $(KERNEL_FOLDERS:%=%/*.[ch]))
+C_WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile
 
 .PHONY: run test test-slow lint proto check-proto bench ladder soak simulate constraints
@@ -23,6 +26,8 @@ lint: $(INSTALLED)
 	MYPYPATH=examples/kuhn_poker/src:examples/training $(BIN)/mypy \
 		examples/kuhn_poker/src/kuhn_poker/*.py examples/training/train.py
 	$(BIN)/lint-imports
+	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	CFLAGS='$(C_WARNINGS) -Werror' $(BIN)/python -m arena_games.kernel
 
 proto: $(GENERATOR)
 	proto/generate.sh
@@ -56,7 +61,8 @@ constraints:
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	$(BIN)/pip freeze --exclude-editable > constraints.txt
 
-$(INSTALLED): pyproject.toml constraints.txt
+# The install compiles the kernels.
+$(INSTALLED): pyproject.toml constraints.txt hatch_build.py $(C_FILES)
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'

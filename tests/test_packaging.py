@@ -6,7 +6,11 @@ import sys
 import zipfile
 
 import pytest
+from testbed.kernels import GAMES
 
+from arena_games.kernel.build import library_name
+from arena_games.kernel.library import kernel_folder
+from arena_games.registry import game_class
 from arena_tournament.cli.app import COMMANDS
 from support.command import tournament
 from support.reference import CHECKOUT
@@ -16,7 +20,7 @@ PACKAGE_FOLDERS = ("proto/arena_proto", "server", "bots", "tournament")
 
 
 @pytest.mark.slow
-def test_the_wheel_holds_exactly_the_packages_tracked_files(installed):  # noqa: F811
+def test_the_wheel_holds_exactly_the_packages_tracked_files_and_kernels(installed):  # noqa: F811
     if not (CHECKOUT / ".git").exists():
         pytest.skip("this is not a git checkout")
     tracked = subprocess.check_output(
@@ -25,7 +29,13 @@ def test_the_wheel_holds_exactly_the_packages_tracked_files(installed):  # noqa:
     packed = {
         name for name in zipfile.ZipFile(installed.wheel).namelist() if "dist-info" not in name
     }
-    assert packed == {path.partition("/")[2] for path in tracked.splitlines()}
+    libraries = {
+        f"arena_games/{name}/kernel/{library_name(kernel_folder(game_class(name)))}"
+        for name in GAMES
+    }
+    assert packed - libraries == {path.partition("/")[2] for path in tracked.splitlines()}
+    assert libraries <= packed
+    assert not installed.wheel.name.endswith("-any.whl")
 
 
 @pytest.mark.slow

@@ -57,6 +57,8 @@ class Game(ABC, Generic[State, View, Action]):
     player_counts: ClassVar[Sequence[int]]
     option_names: ClassVar[Sequence[str]] = ()
     codec: ClassVar[Codec[Any, Any]]
+    #: The folder, beside the class's file, of these rules again in C. Subclasses do not inherit it.
+    kernel: ClassVar[str | None] = None
 
     def __init__(self, players: int = 2, options: Mapping[str, Any] | None = None) -> None:
         """Checks the table size and the options' names.

@@ -8,8 +8,10 @@ from typing import Any
 from arena_games.chance import KeyedLuck
 from arena_games.conformance import rules, secrecy
 from arena_games.conformance.error import located, require, require_equal
+from arena_games.conformance.kernel import KernelCheck
 from arena_games.conformance.scripted_luck import can_draw
 from arena_games.game import CHANCE, OVER, AnyGame
+from arena_games.kernel.library import kernel_of
 
 _LONGEST_MATCH = 20_000
 _POSITIONS_A_MATCH = 16
@@ -29,6 +31,8 @@ class Report:
     #: others ran out of tries, which proves nothing.
     true_states_sought: int = 0
     true_states_drawn: int = 0
+    #: Turns that the game's kernel wrote as its rules do. 0 if no kernel is in use.
+    kernel_turns: int = 0
 
 
 def check_game(
@@ -37,7 +41,7 @@ def check_game(
     """Checks a game along random matches. Raises `ConformanceError` at the first broken promise.
 
     The same seed makes the same checks. Pass `hidden_information=False` for a game in which every
-    seat sees the whole state.
+    seat sees the whole state. A kernel that is in use is checked against the rules.
     """
     if matches < 1:
         raise ValueError(f"matches must be at least 1, not {matches}")
@@ -52,6 +56,9 @@ def check_game(
             "every view gave away the whole state; if that is meant, pass hidden_information=False",
         )
         require(report.true_states_drawn, "`sample_state` must be able to draw the true state")
+    if kernel := kernel_of(type(game)):
+        check = KernelCheck(game, kernel, rng)
+        report.kernel_turns = sum(check.check_match() for _ in range(matches))
     return report
 
 

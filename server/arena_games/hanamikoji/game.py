@@ -28,6 +28,7 @@ class Hanamikoji(Game[State, View, Action | Deal]):
     player_counts = (2,)
     option_names = ("max_rounds",)
     codec = HanamikojiCodec()
+    kernel = "kernel"
 
     def __init__(self, players: int = 2, options: Mapping[str, Any] | None = None) -> None:
         super().__init__(players, options)

@@ -29,6 +29,7 @@ class ThreeLittlePigs(Game[State, View, Action]):
     player_counts = (2, 3, 4, 5)
     option_names = Options._fields
     codec = PigsCodec()
+    kernel = "kernel"
 
     def __init__(self, players: int = 2, options: Mapping[str, Any] | None = None) -> None:
         super().__init__(players, options)

@@ -1,0 +1,1 @@
+"""Games' rules compiled from C, for speed. The Python rules are the definition; see kernel.h."""
