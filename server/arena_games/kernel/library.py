@@ -108,9 +108,10 @@ def kernel_statuses() -> dict[str, str]:
 
 
 def kernel_environment(game: str) -> dict[str, str]:
-    """The variables with which a bot of this game uses the kernel, or silently none, as we do."""
-    in_use = not switched_off() and _load(game_class(game))[0] is not None
-    return {} if in_use else {KERNELS_VARIABLE: "0"}
+    """The variables that keep a bot of this game, silently, from a kernel that we do not use."""
+    rules = game_class(game) if game in game_names() else None
+    is_missing = rules and kernel_folder(rules) and not _load(rules)[0]
+    return {KERNELS_VARIABLE: "0"} if switched_off() or is_missing else {}
 
 
 _warned: list[type[AnyGame]] = []
