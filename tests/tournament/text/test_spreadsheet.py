@@ -19,3 +19,7 @@ def test_other_names_stay_as_they_are(name):
 @given(st.text("'=-@ \ta", max_size=5))
 def test_every_name_can_be_had_back(name):
     assert original_text(spreadsheet_text(name)) == name
+
+
+def test_a_terminal_is_given_nothing_to_obey():
+    assert spreadsheet_text("a\x1b[2J\x9b\r\u202eb") == r"a\x1b[2J\x9b\r\u202eb"

@@ -101,6 +101,8 @@ def open_for_writing(folder: Path) -> sqlite3.Connection:
     """Creates the file; or checks all of it through a read-only connection, and migrates it."""
     file = folder / RESULTS_FILE
     with explained(folder), ExitStack() as on_failure:
+        if file.is_dir():
+            raise InputError(f"{file} is a folder; move it away, or choose another --out")
         if file.exists():
             with closing(open_for_reading(folder)) as reader:
                 verdict = reader.execute("PRAGMA main.quick_check(1)").fetchone()[0]
