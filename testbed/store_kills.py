@@ -179,7 +179,8 @@ class StoreSoak:
         # Time alone would seldom find a write, such as those that repair what a kill has left.
         if rng.random() < 1 / 3:
             return Write("pwrite64", rng.randint(1, _EARLY_WRITES))
-        return rng.uniform(0, self._seconds)
+        # The store is opened early, and an early kill is cheap.
+        return rng.random() ** 2 * self._seconds
 
     @contextmanager
     def _league(self, held: bool) -> Iterator[WatchedLeague]:
