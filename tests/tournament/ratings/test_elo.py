@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from arena_tournament.model.errors import InputError
+from arena_tournament.ratings import elo, scatter
 from arena_tournament.ratings import matches as matches_module
-from arena_tournament.ratings import scatter
 from arena_tournament.ratings.elo import ELO_A_UNIT, rate_matches
 from arena_tournament.ratings.matches import Matches
 from arena_tournament.ratings.student import t_95, t_below
@@ -210,3 +210,39 @@ def test_students_t_is_that_of_scipy(degrees):
     assert t_95(degrees) == pytest.approx(stats.t.ppf(0.975, degrees), abs=1e-4)
     for t in (-3, 0, 0.4, 2.5):
         assert t_below(t, degrees) == pytest.approx(stats.t.cdf(t, degrees), abs=1e-5)
+
+
+def crowd(players, games, seed=0):
+    """Duels and a few tables of four among players of whom some play far more than others."""
+    rng = np.random.default_rng(seed)
+    strength, zeal = rng.normal(size=players), rng.lognormal(sigma=1.3, size=players)
+    tables = [
+        rng.choice(players, 2 if game % 10 else 4, replace=False, p=zeal / zeal.sum())
+        for game in range(games)
+    ]
+    return [
+        dict(zip(map(str, table), -strength[table] - rng.gumbel(size=len(table)), strict=True))
+        for table in tables
+    ]
+
+
+@pytest.mark.parametrize("anchored", [False, True])
+def test_a_large_pool_is_rated_as_a_small_one_would_be(monkeypatch, anchored):
+    results = [*crowd(300, 2500), "xy", "yx", "xy"]
+    busiest = max(rate(results).values(), key=lambda row: -(row.error or math.inf)).bot
+    options = {"anchor": (fit(results)[0][busiest], 0)} if anchored else {}
+    _, exact = fit(results, **options)
+    monkeypatch.setattr(elo, "MOST_IN_A_SQUARE", 100)
+    _, sampled = fit(results, **options)
+    assert sampled.points.size == 0
+    assert {row.bound for row in exact.ranked} == {"lower", "upper", None}
+    ratios = []
+    for ours, right in zip(sampled.ranked, exact.ranked, strict=True):
+        assert ours._replace(error=0) == pytest.approx(right._replace(error=0), abs=1e-4)
+        ends = zip(sampled.interval(ours.bot), exact.interval(ours.bot), strict=True)
+        for end, right_end in ends:
+            assert (end is None) == (right_end is None)
+            if end is not None and right.error:
+                ratios.append((end - ours.elo) / (right_end - right.elo))
+    assert np.mean(ratios) == pytest.approx(1, abs=0.03)
+    assert np.quantile(np.abs(np.array(ratios) - 1), 0.9) < 0.12

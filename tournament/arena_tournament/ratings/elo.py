@@ -1,23 +1,23 @@
 """Elo ratings for a set of matches, whatever their order."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from arena_tournament.model.errors import InputError
-from arena_tournament.ratings.fit import fit_pool
-from arena_tournament.ratings.links import Bound, find_bounds, find_chains, find_pools
-from arena_tournament.ratings.matches import Floats, Integers, Matches, total_pairs
-from arena_tournament.ratings.scatter import measure_scatter
+from arena_tournament.ratings.links import Bound, find_pools
+from arena_tournament.ratings.matches import Floats, Integers, Matches, PairTotals, total_pairs
+from arena_tournament.ratings.pool import Pool, SmallPool
 from arena_tournament.ratings.student import t_95, t_below
 
 MEAN_ELO = 1500.0
 ELO_A_UNIT = 400 / math.log(10)
 DEFAULT_PRIOR = 1.0
+#: More bots than this have no square matrices: no cross table, and sampled variances.
+MOST_IN_A_SQUARE = 3000
 
 
 class Rating(NamedTuple):
@@ -48,73 +48,27 @@ class Interval(NamedTuple):
     def shifted(self, elo: float) -> "Interval":
         return Interval(*(None if end is None else end + elo for end in self))
 
-    def opened(self, below: bool, above: bool) -> "Interval":
-        return Interval(None if below else self.lower, None if above else self.upper)
-
-
-class _Estimates(NamedTuple):
-    elo: Floats
-    covariance: Floats
-    #: Widened for near sweeps. That is for their far side, so likelihoods go without it.
-    interval_covariance: Floats
-    deals: Integers
-    #: For each bot, its row of its pool's `near_sweep_shifts`, in Elo.
-    shifts: dict[int, Floats]
-    #: As `find_chains` gives them.
-    chains: NDArray[np.bool_]
-
-    def error(self, bot: int) -> float | None:
-        degrees = int(self.deals[bot]) - 1
-        variance = self.interval_covariance[bot, bot]
-        return t_95(degrees) * _deviation(variance, degrees) if degrees else None
-
-    def gap(self, first: int, second: int) -> Gap:
-        lead = float(self.elo[first] - self.elo[second])
-        degrees = int(min(self.deals[first], self.deals[second])) - 1
-        if not degrees:
-            return Gap(lead, None, None)
-        plain, widened = (
-            _deviation(_gap_variance(c, first, second), degrees)
-            for c in (self.covariance, self.interval_covariance)
-        )
-        return Gap(lead, t_95(degrees) * widened, t_below(lead / max(plain, 1e-6), degrees))
-
-    def interval(self, bot: int, bound: Bound | None) -> Interval:
-        around = _ends(self.covariance[bot, bot], self.shifts[bot], int(self.deals[bot]) - 1)
-        return around.shifted(float(self.elo[bot])).opened(bound == "upper", bound == "lower")
-
-    def gap_interval(self, first: int, second: int) -> Interval:
-        around = _ends(
-            _gap_variance(self.covariance, first, second),
-            self.shifts[first] - self.shifts[second],
-            int(min(self.deals[first], self.deals[second])) - 1,
-        )
-        lead = float(self.elo[first] - self.elo[second])
-        return around.shifted(lead).opened(
-            not self.chains[first, second], not self.chains[second, first]
-        )
-
 
 @dataclass(frozen=True)
 class Ratings:
     #: The bots that have played: pool by pool, the largest first, and best first within each.
     ranked: tuple[Rating, ...]
-    #: What the row's bot scored against the column's.
+    #: What the row's bot scored against the column's. Empty for more than `MOST_IN_A_SQUARE` bots.
     points: Floats
-    _estimates: _Estimates
-    _intervals: dict[int, Interval]
-
-    def interval(self, bot: int) -> Interval:
-        """The interval of a bot's rating, which reaches further on the far side of a near sweep."""
-        return self._intervals[bot]
-
-    def gap_interval(self, first: int, second: int) -> Interval:
-        """The interval of the first bot's lead over the second, which is of the same pool."""
-        return self._estimates.gap_interval(first, second)
+    _estimates: "_Estimates"
 
     def gap(self, first: int, second: int) -> Gap:
         """Measures the first bot's lead over the second, which is of the same pool."""
         return self._estimates.gap(first, second)
+
+    def interval(self, bot: int) -> Interval:
+        """The interval of a bot's rating, which reaches further on the far side of a near sweep."""
+        held, elo = self._estimates.origin(bot)
+        return self._estimates.interval(bot, held).shifted(elo)
+
+    def gap_interval(self, first: int, second: int) -> Interval:
+        """The interval of the first bot's lead over the second, which is of the same pool."""
+        return self._estimates.interval(first, second)
 
 
 def rate_matches(
@@ -128,74 +82,137 @@ def rate_matches(
     A pool has a mean of 1500, unless it holds the anchor: then it is measured from that bot.
     """
     totals = total_pairs(len(names), groups)
-    pools = find_pools(totals.points)
-    pools.sort(key=lambda p: (-len(p), -totals.points[p].sum(), min(names[bot] for bot in p)))
-    strength = np.zeros(len(names))
-    bounds: dict[int, Bound | None] = {}
-    chains = np.zeros(totals.points.shape, bool)
-    fits = []
-    for pool in pools:
-        points = totals.weighted_points[np.ix_(pool, pool)]
-        chains[np.ix_(pool, pool)] = pool_chains = find_chains(points)
-        bounds.update(zip(pool.tolist(), find_bounds(pool_chains), strict=True))
+    parts = sorted(
+        _split_by_pool(totals, groups),
+        key=lambda p: (-len(p.bots), -p.pairs.points.sum(), min(names[bot] for bot in p.bots)),
+    )
+    held = (names.index(anchor[0]), anchor[1]) if anchor and anchor[0] in names else None
+    estimates, ranked = _Estimates(len(names), held), []
+    for number, (bots, pairs, matches) in enumerate(parts):
+        pool = _new_pool(pairs)
         if not prior:
-            _refuse_bounds(names, bounds)
-        fits.append(fit_pool(points, prior))
-        strength[pool] = fits[-1].strength
-
-    products, deals = measure_scatter(groups, strength)
-    elo = MEAN_ELO + ELO_A_UNIT * strength
-    covariance, widening = np.zeros_like(products), np.zeros_like(products)
-    shifts: dict[int, Floats] = {}
-    for pool, fit in zip(pools, fits, strict=True):
-        cells = np.ix_(pool, pool)
-        covariance[cells] = ELO_A_UNIT**2 * fit.covariance(products[cells] + fit.prior_scatter)
-        widening[cells] = ELO_A_UNIT**2 * fit.covariance(fit.near_sweep_scatter)
-        shifts.update(zip(pool.tolist(), ELO_A_UNIT * fit.near_sweep_shifts, strict=True))
-    estimates = _Estimates(elo, covariance, covariance + widening, deals, shifts, chains)
-
-    ranked, intervals = [], {}
-    for number, pool in enumerate(pools):
+            _refuse_bounds([names[bot] for bot in bots], pool.bounds)
+        pool.fit(pairs, matches, prior)
+        estimates.add(bots, pool)
+        rows = []
+        for bot, bound in zip(bots, pool.bounds, strict=True):
+            origin, elo = estimates.origin(bot)
+            lead, error, _ = estimates.gap(bot, origin)
+            rows.append(Rating(bot, elo + lead, error, bound, number))
         # Rounded, so that equal bots are listed by name and not by the last bits of a sum.
-        bots = sorted(pool.tolist(), key=lambda bot: (-round(float(elo[bot]), 6), names[bot]))
-        held = next((bot for bot in bots if anchor and names[bot] == anchor[0]), None)
-        for bot in bots:
-            if anchor and held is not None:
-                lead, error, _ = estimates.gap(bot, held)
-                rating = anchor[1] + lead
-                intervals[bot] = estimates.gap_interval(bot, held).shifted(anchor[1])
-            else:
-                rating, error = float(elo[bot]), estimates.error(bot)
-                intervals[bot] = estimates.interval(bot, bounds[bot])
-            ranked.append(Rating(bot, rating, error, bounds[bot], number))
-    return Ratings(tuple(ranked), totals.points, estimates, intervals)
+        ranked += sorted(rows, key=lambda row: (-round(row.elo, 6), names[row.bot]))
+    square = len(names) <= MOST_IN_A_SQUARE
+    points = totals.square(*totals.points) if square else np.zeros((0, 0))
+    return Ratings(tuple(ranked), points, estimates)
 
 
-def _refuse_bounds(names: Sequence[str], bounds: dict[int, Bound | None]) -> None:
-    for bot, bound in bounds.items():
+class _Estimates:
+    """The fitted pools, in Elo and by the bots' own numbers. A `second` of None is the mean."""
+
+    def __init__(self, bots: int, anchor: tuple[int, float] | None) -> None:
+        self._anchor = anchor
+        self._pools: dict[int, Pool] = {}
+        self._within = [0] * bots
+
+    def add(self, bots: Sequence[int], pool: Pool) -> None:
+        for within, bot in enumerate(bots):
+            self._pools[bot], self._within[bot] = pool, within
+
+    def origin(self, bot: int) -> tuple[int | None, float]:
+        """The bot that this one is measured from, and its rating."""
+        if self._anchor and self._pools.get(self._anchor[0]) is self._pools[bot]:
+            return self._anchor
+        return None, MEAN_ELO
+
+    def gap(self, first: int, second: int | None) -> Gap:
+        pool, ours, theirs, lead, degrees = self._compared(first, second)
+        if not degrees:
+            return Gap(lead, None, None)
+        plain, widening, _ = pool.variance(ours, theirs)
+        # The widening is for the far side of a near sweep, so the likelihood goes without it.
+        likelihood = t_below(lead / max(_deviation(plain, degrees), 1e-6), degrees)
+        return Gap(lead, t_95(degrees) * _deviation(plain + widening, degrees), likelihood)
+
+    def interval(self, first: int, second: int | None) -> Interval:
+        pool, ours, theirs, lead, degrees = self._compared(first, second)
+        if not degrees:
+            return Interval(None, None)
+        plain, _, shifts = pool.variance(ours, theirs)
+        # Each near sweep widens only the side to which it shifts the truth.
+        below, above = (
+            t_95(degrees) * _deviation(plain + float(side @ side), degrees)
+            for side in (np.minimum(shifts, 0), np.maximum(shifts, 0))
+        )
+        if theirs is None:
+            has_lower, has_upper = pool.bounds[ours] != "upper", pool.bounds[ours] != "lower"
+        else:
+            has_lower, has_upper = pool.is_limited(ours, theirs)
+        return Interval(lead - below if has_lower else None, lead + above if has_upper else None)
+
+    def _compared(self, first: int, second: int | None) -> tuple[Pool, int, int | None, float, int]:
+        """The pool, the two bots' numbers in it, the first's lead, and its degrees of freedom."""
+        pool, ours = self._pools[first], self._within[first]
+        theirs = None if second is None else self._within[second]
+        lead, deals = pool.strength[ours], pool.deals[ours]
+        if theirs is not None:
+            lead, deals = lead - pool.strength[theirs], min(deals, pool.deals[theirs])
+        return pool, ours, theirs, ELO_A_UNIT * float(lead), int(deals) - 1
+
+
+class _Part(NamedTuple):
+    """One pool's bots, and their results with each bot numbered by its place among them."""
+
+    bots: list[int]
+    pairs: PairTotals
+    groups: Sequence[Matches]
+
+
+def _split_by_pool(totals: PairTotals, groups: Sequence[Matches]) -> Iterator[_Part]:
+    label = find_pools(totals)
+    if len(totals.first) and not label.any():
+        yield _Part(list(range(totals.bots)), totals, groups)
+        return
+    members, within = _places_by_label(label), np.zeros(totals.bots, np.int32)
+    rows = [_places_by_label(label[group.bot[:, 0]]) for group in groups]
+    for pool, places in _places_by_label(label[totals.first]).items():
+        within[members[pool]] = np.arange(len(members[pool]))
+        sides = within[totals.first[places]], within[totals.second[places]]
+        points = totals.points[:, places], totals.weighted_points[:, places]
+        matches = [
+            Matches(within[group.bot[own[pool]]], group.rank[own[pool]], group.deal[own[pool]])
+            for group, own in zip(groups, rows, strict=True)
+            if pool in own
+        ]
+        yield _Part(
+            members[pool].tolist(), PairTotals(len(members[pool]), *sides, *points), matches
+        )
+
+
+def _places_by_label(labels: Integers) -> dict[int, Integers]:
+    order = np.argsort(labels, kind="stable")
+    distinct, starts = np.unique(labels[order], return_index=True)
+    return dict(zip(distinct.tolist(), np.split(order, starts)[1:], strict=True))
+
+
+def _new_pool(pairs: PairTotals) -> Pool:
+    if pairs.bots <= MOST_IN_A_SQUARE:
+        return SmallPool(pairs)
+    # It needs SciPy, which takes longer to import than most leaderboards to fit.
+    from arena_tournament.ratings.large_pool import LargePool
+
+    return LargePool(pairs)
+
+
+def _refuse_bounds(names: Sequence[str], bounds: Sequence[Bound | None]) -> None:
+    for name, bound in zip(names, bounds, strict=True):
         if bound:
             raise InputError(
-                f"with a prior of 0 the rating of {names[bot]} is infinite: alone or as one of a "
+                f"with a prior of 0 the rating of {name} is infinite: alone or as one of a "
                 f"group, it {'won' if bound == 'lower' else 'lost'} every match against the rest. "
                 "Use a prior above 0."
             )
 
 
-def _gap_variance(covariance: Floats, first: int, second: int) -> float:
-    own = covariance[first, first] + covariance[second, second]
-    return float(own - 2 * covariance[first, second])
-
-
-def _ends(variance: float, shifts: Floats, degrees: int) -> Interval:
-    """The interval around 0. Each near sweep widens only the side to which it shifts the truth."""
-    if not degrees:
-        return Interval(None, None)
-    below, above = (
-        t_95(degrees) * _deviation(variance + float(side @ side), degrees)
-        for side in (np.minimum(shifts, 0), np.maximum(shifts, 0))
-    )
-    return Interval(-below, above)
-
-
 def _deviation(variance: float, degrees: int) -> float:
-    return math.sqrt(max(variance, 0) * (degrees + 1) / degrees)
+    """In Elo."""
+    return ELO_A_UNIT * math.sqrt(max(variance, 0) * (degrees + 1) / degrees)

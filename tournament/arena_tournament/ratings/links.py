@@ -5,45 +5,46 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_tournament.ratings.matches import Floats
+from arena_tournament.ratings.matches import Integers, PairTotals
 
 Bound = Literal["lower", "upper"]
+Flags = NDArray[np.bool_]
 
 
-def find_pools(points: Floats) -> list[NDArray[np.intp]]:
-    """The groups of bots that a chain of meetings joins. A bot without a match is in none."""
-    met = points + points.T > 0
-    left = met.sum(axis=1) > 0
-    pools = []
-    while left.any():
-        pool = [np.flatnonzero(left)[:1]]
-        while len(pool[-1]):
-            left[pool[-1]] = False
-            pool.append(np.flatnonzero(met[pool[-1]].any(axis=0) & left))
-        pools.append(np.sort(np.concatenate(pool)))
-    return pools
+def find_pools(pairs: PairTotals) -> Integers:
+    """For each bot, the lowest number among the bots that a chain of meetings joins it to."""
+    lowest = np.arange(pairs.bots)
+    while not np.array_equal(first := lowest[pairs.first], second := lowest[pairs.second]):
+        np.minimum.at(lowest, np.maximum(first, second), np.minimum(first, second))
+        while not np.array_equal(further := lowest[lowest], lowest):
+            lowest = further
+    return lowest
 
 
-def find_bounds(points: Floats | NDArray[np.bool_]) -> list[Bound | None]:
-    """Says for each bot of one pool whether its rating is only a bound.
+def find_bounds(reaches: Flags) -> list[Bound | None]:
+    """Says for each bot of one pool whether its rating is only a bound, from `find_chains`."""
+    peers = reaches & reaches.T
+    beats = reaches & ~peers
+    majority = 2 * peers.sum(axis=1) > len(reaches)
+    above = ~beats.any(axis=0) | beats[:, majority].any(axis=1)
+    below = ~beats.any(axis=1) | beats[majority].any(axis=0)
+    return mark_bounds(majority, above, below)
+
+
+def mark_bounds(majority: Flags, above: Flags, below: Flags) -> list[Bound | None]:
+    """Marks those above or below the majority, or in a group that never lost or never won.
 
     Where one group took every point from another, only the prior keeps their gap finite. The mark
     goes on the few and not on the many: one hopeless bot does not make a bound of all the rest.
     """
-    reaches = find_chains(points)
-    peers = reaches & reaches.T
-    beats = reaches & ~peers
-    majority = 2 * peers.sum(axis=1) > len(points)
-    lower = ~majority & (~beats.any(axis=0) | beats[:, majority].any(axis=1))
-    upper = ~majority & (~beats.any(axis=1) | beats[majority].any(axis=0))
-    return [
-        "lower" if low else "upper" if up else None for low, up in zip(lower, upper, strict=True)
-    ]
+    sides = zip(above & ~majority, below & ~majority, strict=True)
+    return ["lower" if over else "upper" if under else None for over, under in sides]
 
 
-def find_chains(points: Floats | NDArray[np.bool_]) -> NDArray[np.bool_]:
+def find_chains(pairs: PairTotals) -> Flags:
     """Says whether the row's bot took points from the column's, itself or through others."""
-    reaches: NDArray[np.bool_] = (points > 0) | np.eye(len(points), dtype=bool)
+    reaches: Flags = np.eye(pairs.bots, dtype=bool)
+    reaches[pairs.first, pairs.second], reaches[pairs.second, pairs.first] = pairs.points > 0
     while not reaches.all():
         steps = reaches.astype(np.float32)
         further = steps @ steps > 0

@@ -1,6 +1,6 @@
 """Finishing places as columns, and what they add up to for each pair of bots."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,23 +43,72 @@ class Matches(NamedTuple):
 
 
 class PairTotals(NamedTuple):
-    """What the row's bot scored against the column's."""
+    """What each two bots that met scored against each other. The first has the lower number."""
 
+    bots: int
+    first: Integers
+    second: Integers
+    #: The first's points and the second's, in two rows.
     points: Floats
     weighted_points: Floats
 
+    def by_bot(self, of_first: Floats, of_second: Floats) -> Floats:
+        """Adds up, for each bot, its values in all its pairs."""
+        totals = np.zeros(self.bots)
+        totals += np.bincount(self.first, of_first, self.bots)
+        totals += np.bincount(self.second, of_second, self.bots)
+        return totals
+
+    def square(self, of_first: Floats, of_second: Floats) -> Floats:
+        """The values as a matrix, with the row's bot's value against the column's."""
+        square = np.zeros((self.bots, self.bots))
+        square[self.first, self.second] = of_first
+        square[self.second, self.first] = of_second
+        return square
+
+    def laplacian(self, weights: Floats) -> Floats:
+        laplacian = self.square(-weights, -weights)
+        np.fill_diagonal(laplacian, self.by_bot(weights, weights))
+        return laplacian
+
 
 def total_pairs(bots: int, groups: Sequence[Matches]) -> PairTotals:
-    points, weighted = np.zeros((bots, bots)), np.zeros((bots, bots))
+    keys, sums = np.zeros(0, np.int64), np.zeros((4, 0))
+    waiting: list[tuple[Integers, Floats]] = []
     for group in groups:
-        scored = np.zeros(bots * bots)
-        parts = 1 + group.bot.size // SEATS_AT_ONCE
+        parts = 1 + group.bot.size * (group.bot.shape[1] - 1) // (2 * SEATS_AT_ONCE)
         for part in map(Matches, *(np.array_split(column, parts) for column in group)):
-            bot = part.bot.astype(np.intp)
-            for first, second, score in part.pairs():
-                ours, theirs = bot[:, first].ravel(), bot[:, second].ravel()
-                np.add.at(scored, ours * bots + theirs, score.ravel())
-                np.add.at(scored, theirs * bots + ours, 1 - score.ravel())
-        points += scored.reshape(bots, bots)
-        weighted += group.weight * scored.reshape(bots, bots)
-    return PairTotals(points, weighted)
+            pairs, points = _add_by_key(bots, *_meetings(bots, part))
+            waiting.append((pairs, np.concatenate([points, group.weight * points])))
+            if sum(len(pairs) for pairs, _ in waiting) > max(len(keys), SEATS_AT_ONCE):
+                keys, sums = _merged(bots, [(keys, sums), *waiting])
+                waiting = []
+    keys, sums = _merged(bots, [(keys, sums), *waiting])
+    return PairTotals(bots, *np.divmod(keys, max(bots, 1)), sums[:2], sums[2:])
+
+
+def _meetings(bots: int, group: Matches) -> tuple[Integers, Floats]:
+    """For each two seats of each match, a key for their bots, and the points of both."""
+    bot = group.bot.astype(np.int64)
+    keys, scores = [np.zeros(0, np.int64)], [np.zeros(0)]
+    for first, second, score in group.pairs():
+        ours, theirs = bot[:, first], bot[:, second]
+        keys.append((np.minimum(ours, theirs) * bots + np.maximum(ours, theirs)).ravel())
+        scores.append(np.where(ours < theirs, score, 1 - score).ravel())
+    lower_scores = np.concatenate(scores)
+    return np.concatenate(keys), np.stack([lower_scores, 1 - lower_scores])
+
+
+def _merged(bots: int, parts: Sequence[tuple[Integers, Floats]]) -> tuple[Integers, Floats]:
+    keys = np.concatenate([keys for keys, _ in parts])
+    rows = (np.concatenate([sums[row] for _, sums in parts]) for row in range(4))
+    return _add_by_key(bots, keys, rows)
+
+
+def _add_by_key(bots: int, keys: Integers, rows: Iterable[Floats]) -> tuple[Integers, Floats]:
+    if bots**2 <= 4 * SEATS_AT_ONCE:
+        # Counting into every cell is far quicker than sorting.
+        distinct = np.flatnonzero(np.bincount(keys))
+        return distinct, np.stack([np.bincount(keys, row)[distinct] for row in rows], dtype=float)
+    distinct, places = np.unique(keys, return_inverse=True)
+    return distinct, np.stack([np.bincount(places, row) for row in rows], dtype=float)

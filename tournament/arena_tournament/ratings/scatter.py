@@ -4,7 +4,7 @@ The pairs of one match, and the matches of one deal, are not independent. So res
 within each deal before they are squared.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +25,23 @@ class Scatter(NamedTuple):
 def measure_scatter(groups: Sequence[Matches], strength: Floats) -> Scatter:
     bots = len(strength)
     products, deals = np.zeros(bots * bots), np.zeros(bots, np.int64)
+    for deal, bot, totals in residuals_by_deal(groups, strength):
+        deals += np.bincount(bot, minlength=bots)
+        _, starts, sizes = np.unique(deal, return_index=True, return_counts=True)
+        for size in np.unique(sizes):
+            rows = starts[sizes == size, None] + np.arange(size)
+            for some in np.array_split(rows, 1 + rows.size * size // _PRODUCTS_AT_ONCE):
+                cells = bot[some][:, :, None] * bots + bot[some][:, None, :]
+                values = totals[some][:, :, None] * totals[some][:, None, :]
+                np.add.at(products, cells.ravel(), values.ravel())
+    return Scatter(products.reshape(bots, bots), deals)
+
+
+def residuals_by_deal(
+    groups: Sequence[Matches], strength: Floats
+) -> Iterator[tuple[Integers, Integers, Floats]]:
+    """Yields, for some deals at a time: each deal from 0, a bot in it, and its summed residuals."""
+    bots = len(strength)
     distinct, numbers = np.unique(np.concatenate([g.deal for g in groups]), return_inverse=True)
     numbers_by_group = np.split(numbers, np.cumsum([len(g.deal) for g in groups])[:-1])
     parts = 1 + sum(group.bot.size for group in groups) // SEATS_AT_ONCE
@@ -41,15 +58,7 @@ def measure_scatter(groups: Sequence[Matches], strength: Floats) -> Scatter:
         )
         totals = np.bincount(places, np.concatenate([_residuals(g, strength) for g in part]))
         deal, bot = np.divmod(keys, bots)
-        deals += np.bincount(bot, minlength=bots)
-        _, starts, sizes = np.unique(deal, return_index=True, return_counts=True)
-        for size in np.unique(sizes):
-            rows = starts[sizes == size, None] + np.arange(size)
-            for some in np.array_split(rows, 1 + rows.size * size // _PRODUCTS_AT_ONCE):
-                cells = bot[some][:, :, None] * bots + bot[some][:, None, :]
-                values = totals[some][:, :, None] * totals[some][:, None, :]
-                np.add.at(products, cells.ravel(), values.ravel())
-    return Scatter(products.reshape(bots, bots), deals)
+        yield deal, bot, np.asarray(totals, float)
 
 
 def _residuals(group: Matches, strength: Floats) -> Floats:
