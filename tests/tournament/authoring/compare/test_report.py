@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from arena_tournament.authoring.compare.report import sentence, status_line
+from arena_tournament.authoring.compare.report import as_text, sentence, status_line
 from arena_tournament.authoring.compare.tally import Tally
 from arena_tournament.ratings.sequential import Hypotheses, SequentialTest
 
@@ -32,3 +32,10 @@ def test_a_near_sweep_gives_both_ends():
     found = re.search(r": (\S+) Elo \(95% interval (\S+) to (\S+)\)", text)
     elo, lower, upper = map(float, found.groups())
     assert 0 < lower < elo < 2 * elo - lower < upper
+
+
+def test_deaths_that_cost_no_match_are_counted():
+    tally = tally_of(2, 2)
+    assert "Deaths" not in as_text(tally)
+    tally.uncharged_deaths["base"] = 3
+    assert "Deaths   3 by base in a batch" in as_text(tally)

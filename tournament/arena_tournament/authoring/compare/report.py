@@ -33,6 +33,8 @@ def as_text(tally: Tally) -> str:
     if tally.faults:
         faults = " and ".join(f"{count:,} by {name}" for name, count in tally.faults.items())
         lines.append(f"Faults   {faults}, each counted as a loss")
+    if deaths := [f"{n:,} by {name}" for name, n in tally.uncharged_deaths.items() if n]:
+        lines.append(f"Deaths   {' and '.join(deaths)} in a batch, which cost no match")
     return printable(
         "\n".join([*lines, "", sentence(tally)] if tally.matches else [sentence(tally)])
     )
@@ -65,6 +67,7 @@ def as_json(duel: Duel, tally: Tally) -> dict[str, Any]:
         "losses": losses,
         "bots": list(tally.names),
         "faults": [tally.faults.get(name, 0) for name in tally.names],
+        "uncharged_deaths": [tally.uncharged_deaths.get(name, 0) for name in tally.names],
         "game": duel.board.game,
         "paired": duel.settings.paired,
         **vars(test.hypotheses),

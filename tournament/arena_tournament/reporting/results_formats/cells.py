@@ -12,7 +12,8 @@ from arena_tournament.text.terminal import notify
 #: The rank of those who were not placed. They tie with each other.
 UNPLACED = math.inf
 NOTHING = frozenset(("", "-", "na", "n/a", "#n/a", "nan", "none", "null", "\\n"))
-NO = NOTHING | {"0", "0.0", "false", "no", "n", "f"}
+NO_FAULT = NOTHING | {"0", "false", "no"}
+NO = NO_FAULT | {"0.0", "0,0", "n", "f"}
 
 _NOT_PLACED = frozenset((
     "nc", "dq", "dsq", "dnf", "dns", "dnq", "dnpq", "dnc", "ret", "retired", "disqualified", "ex",

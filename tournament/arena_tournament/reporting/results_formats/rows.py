@@ -39,7 +39,7 @@ class RowReader:
         deal, game = row.get("deal", ""), row.get("game", "")
         if "player" in row:
             player, rank = self._player(row)
-            fault = row.get("fault", "").casefold() not in cells.NO
+            fault = row.get("fault", "").casefold() not in cells.NO_FAULT
             board.seat(board.match(line, row["match"], deal, game), player, rank, fault)
             return
         roles = ("winner", "loser") if "loser" in row else ("player1", "player2")
