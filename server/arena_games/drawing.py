@@ -1,4 +1,4 @@
-"""What a game offers to be shown, and played by clicking, in the browser.
+"""What a game offers to be shown, explained, and played by clicking, in the browser.
 
 A picture is one or more `panel`s. The page lays them on a dark green cloth, two abreast where there
 is room and one under another on a phone. They share one document, so one may `<use>` what another
@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from html import escape
-from typing import Generic, Literal
+from typing import Generic, Literal, NamedTuple
 from unicodedata import east_asian_width
 
 from arena_games.type_variables import Action, State, View
@@ -23,6 +23,35 @@ FULL_WIDTH = 850
 CHALK = "#f7f1e1"
 FAINT_CHALK = "#b9cfc2"
 GOLD = "#f0c75e"
+
+#: In the units of a name's size, a little more than a bold letter's mean width.
+_LETTER_WIDTH = 0.6
+_SMALLEST_NAME = 13
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")
+
+
+class Explanation(NamedTuple):
+    """A kind of action, as a newcomer is told of it."""
+
+    name: str
+    words: str
+    #: A `part` that stands for the kind. Clicking it is optional, and leaves only such actions.
+    part: str | None = None
+
+
+class ScorePart(NamedTuple):
+    points: int
+    #: What they are for: "the tallest house".
+    source: str
+
+
+class Option(NamedTuple):
+    """One of the game's options, as a form offers it."""
+
+    name: str
+    label: str
+    #: What an empty field stands for, as a value or in words. False makes it a tick box.
+    default: object = ""
 
 
 class Drawing(ABC, Generic[State, View, Action]):
@@ -46,11 +75,11 @@ class Drawing(ABC, Generic[State, View, Action]):
         return None
 
     def recount(self, view: View, names: Sequence[str]) -> list[tuple[int | None, str]]:
-        """Tells a person who plays who did what so far (None is chance), oldest first."""
+        """Who did what so far (None is chance), oldest first: `moves` in the JSON of play."""
         return []
 
     def draw_interlude(self, before: View, view: View, names: Sequence[str]) -> str | None:
-        """What a person should see between two of their turns, such as a round's scoring."""
+        """A picture from between two of a person's turns: `interlude` in the JSON of play."""
         return None
 
     def parts(self, view: View, action: Action) -> tuple[str, ...]:
@@ -69,13 +98,56 @@ class Drawing(ABC, Generic[State, View, Action]):
         """Tells the person who is to move what to click."""
         return "Choose a move."
 
+    def tell_goal(self) -> str:
+        """How the game is won, in a sentence or two."""
+        return ""
+
+    def tell_rules(self) -> Sequence[tuple[str, str]]:
+        """The rules for a newcomer, as headings with a short paragraph each."""
+        return ()
+
+    def offer_options(self) -> Sequence[Option]:
+        """Labels for the game's options. One that is left out is offered under its name."""
+        return ()
+
+    def explain_action(self, view: View, action: Action) -> Explanation | None:
+        """What a legal action does. Actions of one kind share their explanation."""
+        return None
+
+    def is_public(self, action: Action) -> bool:
+        """Whether every seat may read the action's text."""
+        return False
+
+    def tell_consequences(self, before: View, view: View, names: Sequence[str]) -> Sequence[str]:
+        """Sentences on what followed by itself from the one move between two views."""
+        return ()
+
+    def pauses_at(self, view: View) -> bool:
+        """Whether play waits here until the person has had a look, as at a round's scoring."""
+        return False
+
+    def tell_why_first(self, view: View, seats: Sequence[int]) -> str | None:
+        """The rule that put the best of these seats first in a finished match.
+
+        It follows "wins" or "share first place": "with four geishas". The other seats have
+        forfeited. Everyone reads it, so it holds no secret. None: the scores will do.
+        """
+        return None
+
+    def score_parts(self, view: View, seat: int) -> Sequence[ScorePart]:
+        """What adds up to a seat's final score. Everyone reads it, so it holds no secret."""
+        return ()
+
 
 def panel(
-    title: str, height: int, things: Iterable[str], size: Literal["half", "minor", "full"] = "half"
+    title: str,
+    height: int,
+    things: Iterable[str],
+    size: Literal["half", "minor", "own", "full"] = "half",
 ) -> str:
     """An `<svg>`, `HALF_WIDTH` or `FULL_WIDTH` across. `title` is for screen readers.
 
-    A minor panel is a half that a phone draws smaller.
+    A minor panel is a half that a phone draws smaller, and an own one a half that it puts first.
     """
     width = FULL_WIDTH if size == "full" else HALF_WIDTH
     opening = (
@@ -113,12 +185,47 @@ def text(
     )
 
 
+@lru_cache(1024)
+def name_text(
+    x: float,
+    y: float,
+    name: str,
+    width: int,
+    size: int = 18,
+    *,
+    fill: str = CHALK,
+    anchor: str = "start",
+) -> str:
+    """Writes a name within a width: smaller if it must be, and only then shortened."""
+    room = width / _LETTER_WIDTH
+    size = max(_SMALLEST_NAME, min(size, int(room / max(1, _columns(name)))))
+    return text(x, y, shortened(name, int(room / size)), size, fill=fill, anchor=anchor, bold=True)
+
+
 @lru_cache(256)
 def shortened(name: str, columns: int) -> str:
-    """The name, cut to about the width of so many Latin letters."""
-    used = 0.0
-    for place, letter in enumerate(name):
-        used += 1.7 if east_asian_width(letter) in "WF" else 1.3 if letter.isupper() else 1
-        if used > columns:
-            return name[: place - 1] + "…"
-    return name
+    """The name, cut to about the width of so many Latin letters.
+
+    The middle goes, because versions of one bot differ at the end.
+    """
+    shown, kept = name, min(len(name), columns)
+    while _columns(shown) > columns and kept > 2:
+        kept -= 1
+        shown = f"{name[: kept - kept // 2]}…{name[-(kept // 2) :]}"
+    return shown
+
+
+def _columns(words: str) -> float:
+    return sum(
+        1.7 if east_asian_width(letter) in "WF" or letter in "mwMW…" else 1 + 0.3 * letter.isupper()
+        for letter in words
+    )
+
+
+def listed(things: Sequence[str]) -> str:
+    """Joins words as a sentence does: "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(things[:-1]), *things[-1:])))
+
+
+def in_words(number: int) -> str:
+    return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from arena_games.drawing import Drawing
+from arena_games.drawing import Drawing, Explanation, Option, ScorePart
 from arena_games.game import CHANCE
-from arena_games.hanamikoji import drawing_words
+from arena_games.hanamikoji import drawing_lesson, drawing_scoring, drawing_words
 from arena_games.hanamikoji.actions import (
     COMPETE,
     DISCARD,
@@ -16,24 +16,22 @@ from arena_games.hanamikoji.actions import (
     Deal,
 )
 from arena_games.hanamikoji.cards import Cards, counted, without
+from arena_games.hanamikoji.drawing_scoring import turned_up
 from arena_games.hanamikoji.drawing_table import Place, Scene, draw_scene, hand_part, offer_part
 from arena_games.hanamikoji.drawing_words import dealt, deed, spoken
 from arena_games.hanamikoji.rules import State
 from arena_games.hanamikoji.view import View
 
-_HOW_MANY = {SECRET: "1 to keep secret", DISCARD: "2 to discard", GIFT: "3 for a gift"}
-
 
 class HanamikojiDrawing(Drawing[State, View, Action | Deal]):
     def draw_view(self, view: View, names: Sequence[str]) -> str:
-        own = Place(
-            view.seat, view.hand, _lying(view.secret), view.discards, view.placed, view.unused
-        )
+        secret = _lying(view.secret) or turned_up(view.history, view.seat)
+        own = Place(view.seat, view.hand, secret, view.discards, view.placed, view.unused)
         unused = view.opponent_unused
         opponent = Place(
             view.opponent,
             (None,) * view.opponent_hand_size,
-            (None,) if SECRET not in unused and view.actor >= 0 else (),
+            () if SECRET in unused else turned_up(view.history, view.opponent) or (None,),
             (None, None) if DISCARD not in unused else (),
             view.opponent_placed,
             unused,
@@ -44,8 +42,9 @@ class HanamikojiDrawing(Drawing[State, View, Action | Deal]):
 
     def draw_state(self, state: State, names: Sequence[str]) -> str:
         near, far = (
-            Place(seat, side.hand, _lying(side.secret), side.discards, side.placed, side.unused)
+            Place(seat, side.hand, secret, side.discards, side.placed, side.unused)
             for seat, side in enumerate(state.sides)
+            for secret in [_lying(side.secret) or turned_up(state.history, seat)]
         )
         scene = Scene(
             far,
@@ -108,8 +107,35 @@ class HanamikojiDrawing(Drawing[State, View, Action | Deal]):
     def prompt(self, view: View) -> str:
         if view.offer:
             return f"Pick one {'pair' if view.offer.kind is COMPETE else 'card'} of the offer."
-        ways = (_HOW_MANY.get(kind, "4 to compete") for kind in view.unused)
-        return f"Pick cards from your hand: {', '.join(ways)}."
+        return "Pick one of your action tiles, and its cards from your hand."
+
+    def tell_goal(self) -> str:
+        return drawing_lesson.GOAL
+
+    def tell_rules(self) -> Sequence[tuple[str, str]]:
+        return drawing_lesson.RULES
+
+    def offer_options(self) -> Sequence[Option]:
+        return drawing_lesson.OPTIONS
+
+    def explain_action(self, view: View, action: Action | Deal) -> Explanation:
+        assert isinstance(action, Action)
+        return drawing_lesson.ACTIONS[action.kind]
+
+    def is_public(self, action: Action | Deal) -> bool:
+        return isinstance(action, Action) and action.kind in (GIFT, COMPETE, TAKE)
+
+    def tell_consequences(self, before: View, view: View, names: Sequence[str]) -> list[str]:
+        return list(drawing_scoring.tell_scoring(view, names)) if self.pauses_at(view) else []
+
+    def pauses_at(self, view: View) -> bool:
+        return view.round > 0 and view.actor < 0
+
+    def tell_why_first(self, view: View, seats: Sequence[int]) -> str:
+        return drawing_scoring.why_first(view)
+
+    def score_parts(self, view: View, seat: int) -> list[ScorePart]:
+        return drawing_scoring.charm_parts(view.favour, seat)
 
 
 def _lying(secret: int | None) -> Cards:

@@ -7,6 +7,7 @@ CARD_WIDTH, CARD_HEIGHT = 50, 70
 GEISHA_WIDTH, GEISHA_HEIGHT = 90, 156
 
 _INK = "#241d22"
+_FAINT_INK = "#6b6066"
 _PAPER = "#fbf5e6"
 _COLOURS = ("#7a55b0", "#b07d0a", "#cc3f35", "#2673b8", "#d2661a", "#37874b", "#c9457f")
 _TINTS = ("#e6dcf4", "#f8ebc0", "#f9dcd5", "#d5e7f6", "#fbe1c8", "#d9edd6", "#fadbe7")
@@ -61,7 +62,8 @@ def _card(geisha: int) -> str:
         f'<rect width="50" height="70" rx="6" fill="{_PAPER}" stroke="#00000055"/>'
         f'<path d="M0 20V6q0-6 6-6h38q6 0 6 6v14Z" fill="{_COLOURS[geisha]}"/>'
         + text(25, 16, str(CHARM[geisha]), 17, fill="#fff", anchor="middle", bold=True)
-        + _item(geisha, 25, 45, 0.98)
+        + _item(geisha, 26, 41, 0.86)
+        + text(10, 66, f"#{geisha}", 10, fill=_FAINT_INK)
     )
 
 
@@ -89,7 +91,8 @@ def _geisha(geisha: int) -> str:
         f'fill="#c62f2f"/><circle cx="61" cy="43" r="5" fill="{colour}" stroke="{_PAPER}"/>'
         f'<circle cx="61" cy="43" r="1.6" fill="{GOLD}"/></g>'
         f'<path d="M0 122h90v25q0 9-9 9H9q-9 0-9-9Z" fill="{_PAPER}"/>'
-        + text(45, 142, NAMES[geisha], 15, fill=_INK, anchor="middle", bold=True)
+        + text(45, 138, NAMES[geisha], 15, fill=_INK, anchor="middle", bold=True)
+        + text(6, 152, f"#{geisha}", 10, fill=_FAINT_INK)
         + f'<circle cx="15" cy="15" r="12" fill="{colour}"/>'
         + text(15, 21, str(CHARM[geisha]), 17, fill="#fff", anchor="middle", bold=True)
         + f'<circle cx="72" cy="108" r="16" fill="{_PAPER}" stroke="{colour}"/>'

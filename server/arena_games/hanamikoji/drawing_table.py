@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from arena_games.drawing import CHALK, FAINT_CHALK, GOLD, panel, part, shortened, text
-from arena_games.game import CHANCE, OVER
+from arena_games.drawing import CHALK, FAINT_CHALK, GOLD, name_text, panel, part, text
+from arena_games.game import OVER
 from arena_games.hanamikoji.actions import CARDS_SPENT, COMPETE, DISCARD, SECRET, Action, Kind
 from arena_games.hanamikoji.cards import CHARM, GEISHAS, ITEMS, NAMES, Cards, Counts, Favour, digits
 from arena_games.hanamikoji.drawing_art import (
@@ -17,6 +17,7 @@ from arena_games.hanamikoji.drawing_art import (
     marker,
     portrait,
 )
+from arena_games.hanamikoji.drawing_lesson import ACTIONS, tile_part
 from arena_games.hanamikoji.drawing_words import spoken
 from arena_games.hanamikoji.rules import charm_of
 
@@ -51,6 +52,10 @@ class Scene(NamedTuple):
     offer: Action | None
     favour: Favour
 
+    @property
+    def scored(self) -> bool:
+        return self.round > 0 and self.actor < 0
+
 
 def hand_part(geisha: int) -> str:
     return f"hand-{geisha}"
@@ -65,10 +70,10 @@ def draw_scene(scene: Scene, names: Sequence[str]) -> str:
     return "\n".join(
         (
             _hand(scene, scene.far, names),
-            _actions(scene.far, names),
+            _actions(scene, scene.far, names),
             panel("The geishas", _MIDDLE_HEIGHT, middle, "full"),
             _hand(scene, scene.near, names),
-            _actions(scene.near, names),
+            _actions(scene, scene.near, names),
         )
     )
 
@@ -94,7 +99,7 @@ def _hand(scene: Scene, place: Place, names: Sequence[str]) -> str:
     things = [
         _mat(active),
         f'<path d="M14 15l10 6-10 6Z" fill="{GOLD}"><title>To move</title></path>' * active,
-        text(30 if active else 14, 27, shortened(name, 20), 18, bold=True),
+        name_text(30 if active else 14, 27, name, 215),
         text(406, 27, standing, 15, fill=FAINT_CHALK, anchor="end"),
     ]
     for number, face in enumerate(place.hand):
@@ -104,10 +109,25 @@ def _hand(scene: Scene, place: Place, names: Sequence[str]) -> str:
             things.append(part(hand_part(face), ITEMS[face], (x, y, 50, CARD_HEIGHT), shapes))
         else:
             things.append(_titled(_named((face,)), shapes))
+    if scene.scored:
+        things += _gains(scene, place)
     return panel(f"The hand of {name}", _SEAT_HEIGHT, things)
 
 
-def _actions(place: Place, names: Sequence[str]) -> str:
+def _gains(scene: Scene, place: Place) -> Iterator[str]:
+    """Draws, where the hand was, the geishas that the seat holds after scoring."""
+    other = scene.far if place is scene.near else scene.near
+    held = [geisha for geisha in GEISHAS if scene.favour[geisha] == place.seat]
+    for number, geisha in enumerate(held):
+        x, own, others = 14 + number * 57, place.placed[geisha], other.placed[geisha]
+        how = f"won {own}\N{EN DASH}{others}" if own > others else "kept"
+        shapes = card(geisha, x + 6, 42, 0.76) + text(
+            x + 25, 112, how, 12, fill=GOLD, anchor="middle"
+        )
+        yield _titled(f"{NAMES[geisha]}: {how}", shapes)
+
+
+def _actions(scene: Scene, place: Place, names: Sequence[str]) -> str:
     things = [_mat()]
     for number, kind in enumerate(CARDS_SPENT):
         x, used = 11 + number * 101, kind not in place.unused
@@ -121,12 +141,18 @@ def _actions(place: Place, names: Sequence[str]) -> str:
             )
             state = f"used, {_named(faces)}" if faces else "used"
         else:
-            tile, inside, state = 'fill="#ead9b0"', _pictogram(kind, middle), "unused"
-        label = "Compete" if kind is COMPETE else kind.capitalize()
+            # The far seat's tiles are never pressed, so they do not look like buttons.
+            tile = 'fill="#ffffff14"' if place is scene.far else 'fill="#ead9b0"'
+            inside, state = _pictogram(kind, middle), "unused"
+        label, pressable = ACTIONS[kind].name, place is scene.near and not used
         shapes = f'<rect x="{x}" y="11" width="95" height="100" rx="9" {tile}/>{inside}' + text(
-            middle, 102, label, 15, fill=FAINT_CHALK if used else "#3a2a18", anchor="middle"
+            middle, 102, label, 15, fill="#3a2a18" if pressable else FAINT_CHALK, anchor="middle"
         )
-        things.append(_titled(f"{label}: {state}", shapes))
+        if pressable:
+            about = f"{label}: {ACTIONS[kind].words}"
+            things.append(part(tile_part(kind), about, (x, 11, 95, 100), shapes))
+        else:
+            things.append(_titled(f"{label}: {state}", shapes))
     return panel(f"The actions of {names[place.seat]}", _SEAT_HEIGHT, things, "minor")
 
 
@@ -144,7 +170,7 @@ def _pictogram(kind: Kind, middle: float) -> str:
         'stroke="#6b4f2a" stroke-width="1.5"/>'
         for offset in offsets
     )
-    cross = f'<path d="M{middle - 16} 28l32 41m0-41l-32 41" stroke="#3a2a18" stroke-width="3"/>'
+    cross = f'<path d="M{middle - 16} 28l32 41m0-41l-32 41" stroke="#b5482f" stroke-width="3"/>'
     return cards + cross * (kind is DISCARD)
 
 
@@ -155,7 +181,12 @@ def _geishas(scene: Scene) -> Iterator[str]:
         about = f"{NAMES[geisha]}: {ITEMS[geisha]}, {CHARM[geisha]} charm"
         yield _titled(about, portrait(geisha, x, _GEISHA_TOP))
         for place, y in ((scene.far, 10), (scene.near, bottom + 18)):
-            yield _stack(geisha, place.placed[geisha], x + GEISHA_WIDTH / 2, y)
+            count = place.placed[geisha]
+            stack = _stack(geisha, count, x + GEISHA_WIDTH / 2, y)
+            beaten = scene.scored and count < max(
+                scene.far.placed[geisha], scene.near.placed[geisha]
+            )
+            yield f'<g opacity=".45">{stack}</g>' if beaten else stack
         if holder is None:
             yield _titled("Favours nobody", marker(x + 15, _MIDDLE_HEIGHT / 2 + 12, 0.72))
         else:
@@ -195,7 +226,7 @@ def _stock(scene: Scene) -> Iterator[str]:
     yield text(746, 128, f"Pile {len(scene.pile)}", 13, fill=FAINT_CHALK, anchor="middle")
     yield _titled(f"Removed: {_named((scene.removed,))}", card(scene.removed, 789, 44, 0.9))
     yield text(812, 128, "Removed", 13, fill=FAINT_CHALK, anchor="middle")
-    if scene.actor in (CHANCE, OVER):
+    if scene.scored:
         ending = "Match over" if scene.actor == OVER else "Round scored"
         yield text(_SIDE_CENTRE, 240, ending, 15, fill=GOLD, anchor="middle", bold=True)
 

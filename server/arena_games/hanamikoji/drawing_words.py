@@ -2,21 +2,20 @@
 
 from collections.abc import Sequence
 
+from arena_games.drawing import in_words, listed
 from arena_games.hanamikoji.actions import COMPETE, DEAL, DISCARD, GIFT, REVEAL, SECRET, Kind
 from arena_games.hanamikoji.cards import ITEMS, Cards
 from arena_games.hanamikoji.view import View
 
-_NUMBERS = {2: "two", 3: "three"}
-
 
 def spoken(cards: Cards) -> str:
     """Cards in words, such as "a fan and two hairpins"."""
-    *others, last = (
-        f"{_NUMBERS[count]} {item}s" if count > 1 else f"a{'n' * (item[0] == 'u')} {item}"
+    items = [
+        f"{in_words(count)} {item}s" if count > 1 else f"a{'n' * (item[0] == 'u')} {item}"
         for card in sorted(set(cards))
         for item, count in [(ITEMS[card], cards.count(card))]
-    )
-    return f"{', '.join(others)} and {last}" if others else last
+    ]
+    return listed(items)
 
 
 def deed(kind: Kind, cards: Sequence[int]) -> str:

@@ -51,6 +51,7 @@ _PIG = (
     f'<path d="M-5.5-3.5h.1M5.5-3.5h.1M-2 3.5h.1M2 3.5h.1" stroke="{_INK}" stroke-width="2.3" '
     'stroke-linecap="round"/>'
 )
+_CARD = f'<rect width="21" height="27" rx="3" fill="{{fill}}" stroke="{_INK}"/>'
 _SYMBOLS = {
     "door": '<path d="M-11 15V-4a11 11 0 0 1 22 0v19ZM5 3h.1"/>',
     "window": '<path d="M-13-13h26v26h-26ZM0-13v26M-13 0h26"/>',
@@ -105,6 +106,21 @@ def tile(shown: Tile, x: float, y: float, scale: float = 1) -> str:
 def pot(x: float, y: float, scale: float = 1) -> str:
     """Draws a flower pot, placed by the middle of its foot."""
     return _use("pot", x, y, scale)
+
+
+def material_card(material: Material) -> str:
+    """Draws a 2-point card, with its top left corner at the origin."""
+    return _CARD.format(fill=f"url(#{material})")
+
+
+def majority_card(number: int) -> str:
+    """Draws the card for most flower pots (0), most houses (1) or the tallest house (2)."""
+    emblems = (
+        pot(10.5, 23.5),
+        '<path d="M2 21v-8l4-5 4 5v8Zm9 0v-8l4-5 4 5v8Z" fill="#bd4535"/>',
+        '<path d="M6 24v-17l4.5-5 4.5 5v17Z" fill="#bd4535"/>',
+    )
+    return _CARD.format(fill="#fbf7ec") + emblems[number]
 
 
 def wolf(x: float, y: float, scale: float = 1) -> str:

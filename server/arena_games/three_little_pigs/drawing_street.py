@@ -2,8 +2,16 @@
 
 from functools import lru_cache
 
-from arena_games.drawing import CHALK, GOLD, panel, part, shortened, text
-from arena_games.three_little_pigs.drawing_art import TILE_HEIGHT, TILE_WIDTH, pig, tile, wolf
+from arena_games.drawing import CHALK, GOLD, name_text, panel, part, text
+from arena_games.three_little_pigs.drawing_art import (
+    TILE_HEIGHT,
+    TILE_WIDTH,
+    majority_card,
+    material_card,
+    pig,
+    tile,
+    wolf,
+)
 from arena_games.three_little_pigs.pieces import House, Player
 
 NEW_PLOT = "plot"
@@ -29,10 +37,15 @@ def street(
     active: bool,
     with_plot: bool,
     threatened: int | None,
+    majorities: tuple[int, ...] = (),
+    own: bool = False,
+    over: bool = False,
 ) -> str:
     """Draws one player's houses.
 
     `with_plot` adds a place for a new house. `threatened` is the house that the wolf chose.
+    `majorities` are the numbers of the player's 3-point cards. Once the match is `over`, the houses
+    that score nothing are faded.
     """
     ground = height - _GRASS
     tallest = max((len(house.tiles) for house in player.houses), default=1)
@@ -40,10 +53,11 @@ def street(
     fitting = min(_ROOM / (plots * _PITCH), (ground - _SKY_ABOVE) / (tallest * TILE_HEIGHT))
     scale = round(min(1.3, fitting), 2)
     pitch = round(min(_ROOM / plots, 1.3 * _PITCH), 1)
-    things = [_landscape(height), _nameplate(seat, name, player)]
+    things = [_landscape(height), _nameplate(seat, name, player, majorities)]
     for number, house in enumerate(player.houses):
         middle = 10 + pitch * (number + 0.5)
-        things.append(_house(seat, number, house, middle, ground, scale))
+        shapes = _house(seat, number, house, middle, ground, scale)
+        things.append(f'<g opacity=".45">{shapes}</g>' if over and not house.finished else shapes)
         if number == threatened:
             things.append(_wolf_at(middle, ground))
     if with_plot:
@@ -54,7 +68,7 @@ def street(
             f'stroke="{GOLD}" stroke-width="4" pointer-events="none"/>'
             f'<path d="M1 14l8 9-8 9Z" fill="{_INK}"><title>To move</title></path>'
         )
-    return panel(f"The houses of {name}", height, things)
+    return panel(f"The houses of {name}", height, things, "own" if own else "half")
 
 
 def _landscape(height: int) -> str:
@@ -66,16 +80,16 @@ def _landscape(height: int) -> str:
     )
 
 
-def _nameplate(seat: int, name: str, player: Player) -> str:
-    cards = "".join(
-        f'<g><title>The {material} card</title><rect x="{305 - 25 * n}" y="9" width="21" '
-        f'height="28" rx="3" fill="url(#{material})" stroke="{_INK}"/></g>'
-        for n, material in enumerate(player.rewards)
-    )
+def _nameplate(seat: int, name: str, player: Player, majorities: tuple[int, ...]) -> str:
+    cards = [material_card(material) for material in player.rewards]
+    cards += [majority_card(number) for number in majorities]
     return (
         pig(seat, 28, 24)
-        + text(53, 30, shortened(name, 22 - 2 * len(player.rewards)), 18, fill=_INK, bold=True)
-        + cards
+        + name_text(53, 30, name, 275 - 24 * len(cards), fill=_INK)
+        + "".join(
+            f'<g transform="translate({312 - 24 * n} 10)"><title>A reward card</title>{card}</g>'
+            for n, card in enumerate(cards)
+        )
         + text(408, 30, f"{player.score} pts", 18, fill=_INK, anchor="end", bold=True)
     )
 

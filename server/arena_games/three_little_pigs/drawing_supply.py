@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from arena_games.drawing import FAINT_CHALK, GOLD, panel, part, shortened, text
+from arena_games.drawing import FAINT_CHALK, GOLD, name_text, panel, part, text
 from arena_games.three_little_pigs import drawing_art as art
 from arena_games.three_little_pigs.pieces import (
     COST,
@@ -82,10 +82,10 @@ def _pile(pile: Pile, pots: str, x: int, y: int) -> str:
 
 def dice_panel(view: View, throw: Throw, names: Sequence[str]) -> str:
     turn = view.turns_played + bool(view.dice)
-    who = shortened(names[view.active_seat if view.dice else throw.seat], 22)
+    who = names[view.active_seat if view.dice else throw.seat]
     things = [
         _MAT,
-        text(14, 27, who if throw.dice else "Dice", 18, bold=True),
+        name_text(14, 27, who if throw.dice else "Dice", 310),
         text(406, 27, f"Turn {turn}" if turn else "", 14, fill=FAINT_CHALK, anchor="end"),
         *_dice(view, throw),
         text(14, 197, _doing(view, throw), 16, fill=GOLD, bold=True),
@@ -107,7 +107,7 @@ def _dice(view: View, throw: Throw) -> Iterator[str]:
         if view.phase == "build" and face is not None:
             unspent[face] -= 1
             shapes = shapes if unspent[face] >= 0 else f'<g opacity=".3">{shapes}</g>'
-        title = f"{'Black' if black else 'White'} die: {face or 'rolling'}"
+        title = f"{'Black' if black else 'White'} die {place}: {face or 'rolling'}"
         yield part(die_part(place), title, (x, y, art.DIE_SIZE, art.DIE_SIZE), shapes)
 
 

@@ -1,13 +1,24 @@
 """Points, reward cards and ranks."""
 
 from collections.abc import Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 from arena_games.game import Result, rank_by
 from arena_games.three_little_pigs.pieces import COST, PARTS, House, Material, Player, new
 
 MATERIAL_CARD_POINTS: Final = 2
 MAJORITY_CARD_POINTS: Final = 3
+_CONTESTS: Final = ("most flower pots", "most houses", "the tallest house")
+
+
+class Majority(NamedTuple):
+    """A 3-point card, as it would be given if the match ended now."""
+
+    contest: str
+    #: The leaders' pots, houses or height.
+    best: int
+    #: None on a tie.
+    holder: int | None
 
 
 def card_material(house: House) -> Material | None:
@@ -43,6 +54,15 @@ def _advanced_scores(players: Sequence[Player]) -> list[int]:
         if standings.count(best) == 1:
             scores[standings.index(best)] += MAJORITY_CARD_POINTS
     return scores
+
+
+def majorities(players: Sequence[Player]) -> list[Majority]:
+    _, *contests = zip(*[_tally(player.houses) for player in players], strict=True)
+    return [
+        Majority(contest, best, standings.index(best) if standings.count(best) == 1 else None)
+        for contest, standings in zip(_CONTESTS, contests, strict=True)
+        for best in [max(standings)]
+    ]
 
 
 def _tally(houses: Sequence[House]) -> tuple[int, int, int, int]:
