@@ -1,6 +1,7 @@
-"""A game's drawing, or its text where it has none."""
+"""A game's drawing, or its text where it has none, and what it tells a newcomer."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from html import escape
 from typing import Any
 
@@ -8,6 +9,14 @@ from arena_games.drawing import Drawing
 from arena_games.game import AnyGame
 
 AnyDrawing = Drawing[Any, Any, Any]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    goal: str
+    #: Headings, each with a paragraph.
+    rules: Sequence[tuple[str, str]]
 
 
 class _Text(Drawing[Any, Any, Any]):
@@ -28,3 +37,8 @@ def _preformatted(position: str, names: Sequence[str]) -> str:
 
 def drawing_of(game: AnyGame) -> AnyDrawing:
     return game.drawing() or _Text(game)
+
+
+def lesson_of(game: AnyGame) -> Lesson:
+    drawing = drawing_of(game)
+    return Lesson(game.title, drawing.tell_goal(), drawing.tell_rules())

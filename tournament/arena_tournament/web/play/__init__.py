@@ -1,1 +1,1 @@
-"""A seat for a person, who plays built-in bots through the same referee as any bot."""
+"""A seat for a person, who plays bots through the same referee as any bot."""

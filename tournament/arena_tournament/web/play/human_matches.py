@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from time import monotonic
@@ -56,6 +56,11 @@ class HumanMatches:
         if key not in self._matches:
             raise NotFoundError("this table is closed: it was left, or stood idle for too long")
         return self._matches[key]
+
+    def still_open(self, keys: Iterable[str]) -> dict[str, Setup]:
+        """Picks out the matches that go on. Asking does not keep them open."""
+        found = {key: self._matches[key] for key in keys if key in self._matches}
+        return {key: match.setup for key, match in found.items() if match.live}
 
     async def leave(self, key: str) -> None:
         await self._close([key])

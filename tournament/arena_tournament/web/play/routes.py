@@ -10,9 +10,15 @@ from starlette.routing import Route
 
 from arena_tournament.model.errors import ArenaError, InputError
 from arena_tournament.web.pages import Pages
+from arena_tournament.web.parameters import whole_number
+from arena_tournament.web.pictures import lesson_of
 from arena_tournament.web.play.human_matches import HumanMatches
-from arena_tournament.web.play.setup import games_on_offer, read_setup
+from arena_tournament.web.play.offer import games_on_offer, preset_for
+from arena_tournament.web.play.opponents import Opponents
+from arena_tournament.web.play.setup import read_setup
+from arena_tournament.web.replay import Replay, replay_of
 from arena_tournament.web.responses import html, json_of
+from arena_tournament.web.review import Review
 from arena_tournament.web.review_cache import ReviewCache
 
 _LONGEST_BODY = 4096
@@ -28,21 +34,59 @@ class PlayRoutes:
             Route("/play", self._begin, methods=["POST"]),
             Route("/play/{id}", self._table_page),
             Route("/play/{id}/leave", self._leave, methods=["POST"]),
+            Route("/play/{id}/replay", self._replay_page),
+            Route("/api/play", self._open_matches),
             Route("/api/play/{id}", self._scene, methods=["GET", "POST"]),
+            Route("/api/play/{id}/positions", self._positions),
         ]
 
     def _setup_page(self, request: Request) -> Response:
-        return self._page("play_setup", games=games_on_offer())
+        asked, opponents = request.query_params, self._opponents()
+        preset = (
+            preset_for(opponents, asked["bot"], asked.get("board")) if asked.get("bot") else None
+        )
+        return self._page("play_setup", games=games_on_offer(), opponents=opponents, preset=preset)
 
     async def _begin(self, request: Request) -> Response:
-        setup = read_setup(dict(parse_qsl(await _body(request))))
+        fields = dict(parse_qsl(await _body(request)))
+        setup = await run_in_threadpool(lambda: read_setup(fields, self._opponents()))
         return RedirectResponse(f"/play/{await self._matches.seat(setup)}", 303)
 
-    async def _table_page(self, request: Request) -> Response:
+    def _table_page(self, request: Request) -> Response:
         key = request.path_params["id"]
         setup = self._matches.find(key).setup
-        values = {"title": setup.game.title, "opponent": setup.opponent, "again": setup.fields}
-        return await run_in_threadpool(self._page, "play", id=key, **values)
+        return self._page("play", id=key, setup=setup, lesson=lesson_of(setup.game))
+
+    def _replay_page(self, request: Request) -> Response:
+        viewer, replay = self._replay(request)
+        key = request.path_params["id"]
+        last = len(replay.positions) - 1
+        asked = request.query_params
+        move = last if asked.get("move") == "last" else whole_number(asked, "move")
+        return self._page(
+            "replay",
+            played=key,
+            match=self._matches.find(key).finished(),
+            replays={viewer: replay},
+            viewer=viewer,
+            position=min(1 if move is None else move, last),
+            rotations=[],
+        )
+
+    def _positions(self, request: Request) -> Response:
+        return json_of(self._replay(request)[1])
+
+    def _replay(self, request: Request) -> tuple[int | None, Replay]:
+        match = self._matches.find(request.path_params["id"])
+        viewer = whole_number(request.query_params, "seat")
+        return viewer, replay_of(match.finished(), viewer, match.setup.seat)
+
+    async def _open_matches(self, request: Request) -> Response:
+        setups = self._matches.still_open(request.query_params.getlist("key"))
+        titles = {
+            key: f"{setup.game.title} against {setup.against}" for key, setup in setups.items()
+        }
+        return json_of({"open": [{"key": key, "title": title} for key, title in titles.items()]})
 
     async def _leave(self, request: Request) -> Response:
         await self._matches.leave(request.path_params["id"])
@@ -54,13 +98,19 @@ class PlayRoutes:
             match.play(*_read_move(await _body(request)))
         return json_of(await match.scene(_PATIENCE))
 
-    def _page(self, template: str, **values: object) -> Response:
+    def _opponents(self) -> Opponents:
+        review = self._review()
+        return Opponents(review.folder if review else None, self._matches.league_bots)
+
+    def _review(self) -> Review | None:
         try:
-            review = self._reviews.current()
+            return self._reviews.current()
         except ArenaError:
-            # Play needs no results: they only give the page its heading.
-            review = None
-        return html(self._pages.render(template, review, **values))
+            # The built-in bots can be played without any results.
+            return None
+
+    def _page(self, template: str, **values: object) -> Response:
+        return html(self._pages.render(template, self._review(), **values))
 
 
 async def _body(request: Request) -> str:

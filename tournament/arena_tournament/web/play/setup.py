@@ -1,94 +1,81 @@
-"""What a person may choose to play."""
+"""What a person has chosen to play."""
 
-import random
+import json
 import secrets
+from collections import Counter
 from collections.abc import Mapping
-from functools import cache
 from typing import NamedTuple
 
-from arena_bots.builtin import builtin_location, builtin_names
+from arena_games.drawing import listed
 from arena_games.game import AnyGame, OptionError
-from arena_games.match import Match
-from arena_games.registry import UnknownGameError, game_class, game_names
+from arena_games.registry import UnknownGameError, game_class
+from arena_tournament.hosting.host import HostSettings
 from arena_tournament.model.errors import InputError
+from arena_tournament.text.terminal import printable
 from arena_tournament.web.parameters import whole_number
-from arena_tournament.web.pictures import drawing_of
+from arena_tournament.web.play.opponents import Opponent, Opponents
 
 PERSON = "You"
+_OPTION = "option."
 
 
 class Setup(NamedTuple):
     game: AnyGame
-    #: The built-in bot that takes all the other seats.
-    opponent: str
+    #: For the other seats, in order.
+    opponents: list[Opponent]
     seat: int
-    #: Whether the seat was asked for, and not drawn.
-    chose_seat: bool
+    #: The form that asks for such a match again.
+    fields: Mapping[str, str]
 
     @property
     def names(self) -> list[str]:
-        """The players' names, by seat."""
-        others = self.game.players - 1
-        names = [f"{self.opponent} {n + 1}" if others > 1 else self.opponent for n in range(others)]
+        """The players' names, by seat. Those that would be alike are numbered."""
+        own = [printable(other.name) for other in self.opponents]
+        counts, names = Counter([PERSON, *own]), list[str]()
+        for name in own:
+            numbered = (f"{name} {number}" for number in range(1, 2 * len(own) + 1))
+            free = (one for one in numbered if one not in counts and one not in names)
+            names.append(next(free) if counts[name] > 1 else name)
         names.insert(self.seat, PERSON)
         return names
 
     @property
-    def fields(self) -> dict[str, str | int]:
-        """What `read_setup` makes such a match of."""
-        return {
-            "game": self.game.name,
-            "opponent": self.opponent,
-            "players": self.game.players,
-            "seat": self.seat if self.chose_seat else "",
-        }
+    def against(self) -> str:
+        return listed([*dict.fromkeys(printable(other.name) for other in self.opponents)])
+
+    @property
+    def host_settings(self) -> HostSettings:
+        """The league's confinement, if one of its bots plays."""
+        bot = next((other.bot for other in self.opponents if other.in_league), None)
+        return HostSettings(bot.sandbox, bot.hidden) if bot else HostSettings()
 
 
-class GameOnOffer(NamedTuple):
-    name: str
-    title: str
-    player_counts: list[int]
-    opponents: list[str]
-    picture: str
-
-
-def read_setup(fields: Mapping[str, str]) -> Setup:
+def read_setup(fields: Mapping[str, str], opponents: Opponents | None = None) -> Setup:
+    """Reads a form. Without `opponents`, only the built-in bots may be chosen."""
+    opponents = opponents or Opponents(None, league_bots=False)
+    options = {
+        key.removeprefix(_OPTION): _option_value(text)
+        for key, text in fields.items()
+        if key.startswith(_OPTION) and text.strip()
+    }
     try:
         rules = game_class(fields.get("game", ""))
         players = whole_number(fields, "players")
-        game = rules(min(rules.player_counts) if players is None else players)
+        game = rules(min(rules.player_counts) if players is None else players, options)
     except (UnknownGameError, OptionError) as error:
         raise InputError(str(error)) from error
-    opponent, playing = fields.get("opponent", ""), _opponents(game.name)
-    if opponent not in playing:
-        raise InputError(f"the opponent must be one of {', '.join(playing)}, not {opponent!r}")
+    first = fields.get("opponent", "")
+    choices = [first, *(fields.get(f"opponent{n}") or first for n in range(2, game.players))]
+    chosen = [opponents.find(choice, game.name, fields.get("board")) for choice in choices]
     seat = whole_number(fields, "seat")
-    if seat is None:
-        return Setup(game, opponent, secrets.randbelow(game.players), chose_seat=False)
-    if seat >= game.players:
+    if seat is not None and seat >= game.players:
         raise InputError(f"the seats are 0 to {game.players - 1}, not {seat}")
-    return Setup(game, opponent, seat, chose_seat=True)
+    return Setup(game, chosen, secrets.randbelow(game.players) if seat is None else seat, fields)
 
 
-@cache
-def games_on_offer() -> list[GameOnOffer]:
-    return [
-        GameOnOffer(name, rules.title, counts, _opponents(name), _sample_picture(rules(counts[0])))
-        for name in game_names()
-        for rules in [game_class(name)]
-        for counts in [sorted(rules.player_counts)]
-    ]
-
-
-def _opponents(game: str) -> list[str]:
-    return [name for name in builtin_names() if builtin_location(name, game)]
-
-
-def _sample_picture(game: AnyGame) -> str:
-    """Draws a position late in a match of random play, when there is something on the table."""
-    match, luck, views = Match(game, b"sample"), random.Random(0), []
-    while not match.over:
-        views.append(match.view(0))
-        match.play(luck.randrange(len(match.legal_actions)))
-    names = [PERSON, *["A bot"] * (game.players - 1)]
-    return drawing_of(game).draw_view(views[len(views) * 4 // 5], names)
+def _option_value(text: str) -> object:
+    """Reads JSON. Anything else stays text, and the game says what it wants instead."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text.strip()

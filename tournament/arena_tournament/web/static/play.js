@@ -1,154 +1,217 @@
-// A person's seat. The server sends each legal action with the parts of the picture that make it
-// up, so this script knows no game: it offers the actions that consist of just the clicked parts.
+// A person's seat: it sends a move, shows all that followed, and offers the next one.
 "use strict";
 {
-  // So few that each gets its button at once.
-  const FEW_ACTIONS = 3;
+  // In milliseconds. A second press within this time is half of a double tap.
+  const DOUBLE_TAP = 600;
+  // New buttons wait this long, since a finger may be on its way to what they replaced.
+  const GLANCE = 200;
+  const LONGEST_RETRY = 8000;
+  // The server answers within 20 s, so a longer silence is a dead connection.
+  const PATIENCE = 35000;
+  const byId = (id) => document.getElementById(id);
   const stage = document.querySelector(".stage");
-  const offers = document.getElementById("offers");
-  const everyMove = document.getElementById("every-move");
-  let scene;
-  let chosen = [];
+  const card = document.querySelector(".choice");
+  const [offers, pace, skip] = ["offers", "pace", "skip"].map(byId);
+  let scene, wake, skipping;
+  let pressedAt = -Infinity;
+  let shown = null;
 
-  const say = (headline, prompt) => {
-    document.getElementById("headline").textContent = headline;
-    document.getElementById("prompt").textContent = prompt;
-  };
+  // `wake` cuts it short.
+  const rest = (time) => new Promise((resolve) => setTimeout((wake = resolve), time));
 
-  const button = (words, onClick, primary) => {
-    const made = document.createElement("button");
-    made.textContent = words;
-    made.classList.toggle("primary", primary);
+  const button = (words, onClick) => {
+    const made = table.element("button", "primary", words);
     made.addEventListener("click", onClick);
     return made;
   };
 
-  const actionButton = (action, primary) =>
-    button(action.caption, () => ask({ turn: scene.turn, action: scene.actions.indexOf(action) }), primary);
-
-  // The action's parts that are still to be clicked, or null if a chosen one is not among them.
-  const missing = (action) => {
-    const left = [...action.parts];
-    for (const element of chosen) {
-      const place = left.indexOf(element.dataset.part);
-      if (place < 0) return null;
-      left.splice(place, 1);
-    }
-    return left;
+  const begin = (state, headline, prompt = "") => {
+    stage.dataset.state = state;
+    stage.setAttribute("aria-busy", "true");
+    byId("headline").textContent = headline;
+    picking.offer([], prompt);
+    byId("places").replaceChildren();
+    byId("again").hidden = skip.hidden = byId("repeat").disabled = true;
   };
 
-  const offer = (actions) => {
-    const wanted = new Set(actions.flatMap((action) => missing(action) ?? []));
-    for (const element of table.picture.querySelectorAll("[data-part]")) {
-      const taken = chosen.includes(element);
-      const live = taken || wanted.has(element.dataset.part);
-      element.classList.toggle("chosen", taken);
-      element.classList.toggle("offered", live && !taken);
-      for (const [name, value] of Object.entries({ role: "button", tabindex: 0, "aria-pressed": taken })) {
-        if (live) element.setAttribute(name, value);
-        else element.removeAttribute(name);
+  // Lets the buttons be pressed, once no press can be an accident.
+  const settle = async () => {
+    const buttons = [...card.querySelectorAll(".offers button")];
+    for (const one of buttons) one.disabled = true;
+    await new Promise((resolve) => setTimeout(resolve, Math.max(GLANCE, pressedAt + DOUBLE_TAP - performance.now())));
+    for (const one of buttons) one.disabled = false;
+    stage.removeAttribute("aria-busy");
+    // The pressed button is gone, so the keyboard goes on from the next thing to press.
+    const next = stage.querySelector(".offered, #offers button") ?? card;
+    const lost = document.activeElement === document.body || card.contains(document.activeElement);
+    if (table.usesKeys && lost) next.focus({ preventScroll: true });
+  };
+
+  // On a phone, scrolls as little as it must to show each group of panels. Later groups matter more.
+  const reveal = (...groups) => {
+    if (!table.narrow.matches || table.picture.getBoundingClientRect().bottom < 0) return;
+    const room = innerHeight - card.offsetHeight;
+    let shift = 0;
+    for (const panels of groups.filter((group) => group.length)) {
+      const boxes = panels.map((panel) => panel.getBoundingClientRect());
+      const [top, bottom] = [Math.min(...boxes.map((box) => box.top)), Math.max(...boxes.map((box) => box.bottom))];
+      shift = Math.min(Math.max(shift, bottom + 6 - room), top - 6);
+    }
+    scrollBy({ top: shift, behavior: matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth" });
+  };
+
+  const panels = (selector) => [...table.picture.querySelectorAll(`:scope > ${selector}`)];
+  const leadingTo = (position) => scene.replay.entries.filter((entry) => entry.position === position);
+
+  const showPosition = (position) => {
+    const { replay } = scene;
+    const before = new Set(panels("svg").map((panel) => panel.textContent));
+    table.show(table.pictureAt(replay, position));
+    const entries = replay.entries.filter((entry) => entry.position <= position);
+    while (table.moves.children.length > entries.length) table.moves.lastChild.remove();
+    table.moves.append(...entries.slice(table.moves.children.length).map((entry) => table.item("div", replay, entry)));
+    table.mark(table.moves.lastChild?.firstChild);
+    table.caption.replaceChildren(...leadingTo(position).flatMap((entry) => table.told(replay, entry)));
+    shown = position;
+    return panels("svg").filter((panel) => !before.has(panel.textContent));
+  };
+
+  const waitForContinue = async () => {
+    begin("interlude", "Take a look");
+    await new Promise((resolve) => {
+      offers.replaceChildren(button("Continue", resolve));
+      reveal(panels("svg"), panels(".full"));
+      settle();
+    });
+    skipping = false;
+  };
+
+  // Shows the positions after this one, a move at a time.
+  const showMovesAfter = async (start, leastTime = 0) => {
+    const last = scene.replay.first + scene.replay.positions.length - 1;
+    skipping = false;
+    for (let position = start + 1; position < last; position++) {
+      const entries = leadingTo(position);
+      const time = Number(pace.value) || leastTime;
+      if (entries.some((entry) => entry.pause)) {
+        showPosition(position);
+        await waitForContinue();
+      } else if (!skipping && time) {
+        if (stage.dataset.state !== "showing") begin("showing", "Meanwhile");
+        skip.hidden = false;
+        if (table.usesKeys && document.activeElement === document.body) skip.focus({ preventScroll: true });
+        const changed = showPosition(position);
+        reveal(changed, changed.slice(-1));
+        const own = entries.every((entry) => entry.seat === scene.seat);
+        await rest(time * (entries.some((entry) => entry.remarks.length) ? 3 : own ? 0.6 : 1));
       }
     }
-    const few = actions.length <= FEW_ACTIONS && !chosen.length;
-    const whole = actions.filter((action) => few || missing(action)?.length === 0);
-    offers.replaceChildren(...whole.map((action) => actionButton(action, chosen.length > 0)));
+    showPosition(last);
   };
 
-  // A click on a part that does not go with the chosen ones replaces as few of them as it must.
-  const pick = (element) => {
-    const possible = (parts) => ((chosen = parts), scene.actions.some(missing));
-    const before = chosen;
-    const others = before.filter((other) => other !== element);
-    if (others.length < before.length) chosen = others;
-    else if (!possible([...before, element])) {
-      const swaps = before.map((dropped) => [...before.filter((other) => other !== dropped), element]);
-      if (![...swaps, [element]].some(possible)) chosen = before;
-    }
-    offer(scene.actions);
-  };
-
-  const withdrawOffers = () => {
-    chosen = [];
-    offer([]);
-    everyMove.hidden = true;
-    stage.dataset.state = "waiting";
-  };
-
-  const listMoves = () => {
-    const name = (seat) => (seat === null ? null : scene.names[seat]);
-    table.moves.replaceChildren(...scene.moves.map((move) => table.entry("div", name(move.seat), move.words)));
-    table.moves.parentElement.hidden = !scene.moves.length;
-    table.mark(table.moves.lastChild?.firstChild);
-  };
-
-  const settle = (state) => {
-    stage.dataset.state = state;
-    stage.removeAttribute("aria-busy");
-    document.getElementById("again").hidden = !["over", "stopped"].includes(state);
-  };
-
-  // The pressed button is gone, so the keyboard goes on from the next thing to press.
-  let usesKeys = false;
-  const refocus = () => {
-    const next = stage.querySelector(".offered, #offers button, #again:not([hidden]) button");
-    if (usesKeys) next?.focus({ preventScroll: true });
+  const listPlaces = () => {
+    const { names, ranks, scores, replay } = scene;
+    const items = [...names.keys()].sort((a, b) => ranks[a] - ranks[b]).map((seat) => {
+      const fault = replay.entries.find((entry) => entry.fault && entry.seat === seat);
+      const notes = [replay.sums[seat], fault && `Forfeits at move ${fault.number}.`, ...(fault?.remarks ?? [])];
+      return table.element(
+        "li",
+        "",
+        table.element("span", "muted", `${ranks[seat]}.`),
+        table.element("bdi", "name", names[seat]),
+        table.element("b", "", scores?.[seat] ?? ""),
+        table.element("small", "sum", notes.filter(Boolean).join(" ")),
+      );
+    });
+    byId("places").replaceChildren(...items);
   };
 
   const showScene = () => {
-    if (scene.picture) table.show(scene.picture);
-    say(scene.headline, scene.prompt);
-    offer(scene.actions);
-    everyMove.hidden = !scene.actions.some((action) => action.parts.length);
-    everyMove.lastChild.replaceChildren(...scene.actions.map((action) => actionButton(action, false)));
-    settle(scene.state);
-    refocus();
+    const over = scene.state === "over";
+    begin(scene.state, over ? scene.replay.sentence : scene.headline, over ? "" : scene.prompt);
+    if (scene.state === "your_turn") picking.offer(scene.actions, scene.prompt, (action) => ask({ turn: scene.turn, action }));
+    if (over) listPlaces();
+    byId("again").hidden = scene.state === "your_turn";
+    byId("watch").hidden = !over;
+    byId("repeat").disabled = !(scene.replay?.positions.length > 2);
+    byId("leave").textContent = scene.state === "your_turn" ? "Leave the table" : "Another match";
+    const toPick = panels("svg:has(.offered)");
+    reveal([...panels(":is(.own, .full)"), ...toPick], toPick);
+    if (over && table.narrow.matches) card.scrollIntoView({ block: "nearest" });
+    settle();
   };
 
-  const showInterlude = () => {
-    table.show(scene.interlude);
-    say("Since your last move", "Take a look before play goes on.");
-    offers.replaceChildren(button("Continue", showScene, true));
-    settle("interlude");
-    refocus();
-  };
-
+  // Returns the server's answer, or null if none came, as from a proxy without its server.
   const call = async (move) => {
     const posting = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(move) };
-    const response = await fetch(stage.dataset.scene, move && posting);
-    // Another tab has answered this turn already.
-    if (response.status === 409) return call();
-    const body = await response.json();
-    if (!response.ok) throw new Error(body.error);
-    return body.state === "waiting" ? call() : body;
+    try {
+      const response = await fetch(stage.dataset.scene, { ...(move && posting), signal: AbortSignal.timeout(PATIENCE) });
+      const body = await response.json();
+      if (response.ok) return body;
+      // This turn has been answered already, by another tab or by an attempt that seemed lost.
+      if (response.status === 409) return { state: "waiting" };
+      if (response.status === 404 && body.error) return { state: "stopped", headline: "The table is closed", prompt: body.error };
+    } catch {}
+    return null;
+  };
+
+  // A move names its turn, so sending it again is safe.
+  const nextScene = async (move) => {
+    for (let delay = 500; ; ) {
+      const answer = await call(move);
+      if (answer && answer.state !== "waiting") return answer;
+      if (answer) {
+        move = undefined;
+        begin("waiting", "The bots are thinking…");
+      } else {
+        begin("reconnecting", "Reconnecting…", "The server does not answer. Your match is kept, and goes on as soon as it does.");
+        offers.replaceChildren(button("Try now", () => wake()));
+        await rest((delay = Math.min(2 * delay, LONGEST_RETRY)));
+      }
+    }
   };
 
   const ask = async (move) => {
-    withdrawOffers();
-    stage.setAttribute("aria-busy", "true");
-    if (move) say("The bots are thinking…", "");
-    try {
-      scene = await call(move);
-    } catch (error) {
-      say("The match cannot go on", error instanceof TypeError ? "The server does not answer." : error.message);
-      offers.replaceChildren(button("Try again", () => ask(), false));
-      return settle("stopped");
-    }
-    listMoves();
-    if (move && scene.interlude) showInterlude();
-    else showScene();
+    if (move) begin("waiting", "The bots are thinking…");
+    scene = await nextScene(move);
+    const { replay } = scene;
+    // A page that is opened in mid-match starts at the present.
+    if (replay) await showMovesAfter(shown === null && replay.first ? Infinity : replay.first);
+    showScene();
   };
 
-  const pickAt = (event) => {
-    const element = event.target.closest("[data-part]");
-    if (element && stage.dataset.state === "your_turn") pick(element);
+  // The second half of a double tap may land on a button that the first half brought up.
+  let lastTap = { timeStamp: -Infinity };
+  const guard = (event) => {
+    const pressed = event.target.closest(".choice button, .choice a");
+    const again = event.detail && event.timeStamp - lastTap.timeStamp < DOUBLE_TAP;
+    const samePlace = again && Math.hypot(event.clientX - lastTap.clientX, event.clientY - lastTap.clientY) < 16;
+    const afterPicking = samePlace && table.picture.contains(lastTap.target);
+    lastTap = event;
+    if (!pressed) return;
+    if (afterPicking || performance.now() - pressedAt < DOUBLE_TAP) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else {
+      pressedAt = performance.now();
+    }
   };
-  table.picture.addEventListener("click", pickAt);
-  table.picture.addEventListener("keydown", (event) => {
-    if (event.key !== " " && event.key !== "Enter") return;
-    event.preventDefault();
-    pickAt(event);
+  stage.addEventListener("click", guard, true);
+  card.addEventListener("keydown", (event) => event.repeat && [" ", "Enter"].includes(event.key) && event.preventDefault());
+
+  skip.addEventListener("click", () => {
+    skipping = true;
+    wake();
   });
-  addEventListener("keydown", () => (usesKeys = true));
-  addEventListener("pointerdown", () => (usesKeys = false));
+  byId("repeat").addEventListener("click", async () => {
+    begin("waiting", "Meanwhile");
+    table.picture.scrollIntoView({ block: "nearest" });
+    await showMovesAfter(scene.replay.first, Number(pace.options[1].value));
+    showScene();
+  });
+  byId("leave").addEventListener("click", () => {
+    if (["over", "stopped"].includes(scene?.state)) location.assign("/play");
+    else byId("leaving").showModal();
+  });
   ask();
 }

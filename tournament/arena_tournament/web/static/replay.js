@@ -15,6 +15,7 @@
   if (asked.get("move") === "last") position = last;
   else if (/^\d+$/.test(asked.get("move"))) position = bounded(Number(asked.get("move")));
   let viewer = viewers.some((link) => link.dataset.viewer === asked.get("seat")) ? asked.get("seat") : "";
+  let wanted = viewer;
   let replay, timer, addressTimer;
 
   const address = (move, seat) => `?move=${move}${seat && `&seat=${seat}`}`;
@@ -23,15 +24,15 @@
   const load = async (seat) => {
     const embedded = document.getElementById(`replay-${seat}`);
     if (embedded) return JSON.parse(embedded.textContent);
-    const response = await fetch(stage.dataset.replays + (seat && `?seat=${seat}`));
-    if (!response.ok) throw new Error((await response.json()).error);
-    return response.json();
+    const response = await fetch(stage.dataset.replays + (seat && `?seat=${seat}`)).catch(() => null);
+    const body = await response?.json().catch(() => null);
+    if (!response?.ok || !body) throw new Error(body?.error ?? "the server does not answer");
+    return body;
   };
 
   const listMoves = () => {
     const items = replay.entries.map((entry) => {
-      const item = table.entry("a", entry.seat === null ? null : replay.names[entry.seat], entry.words);
-      if (entry.fault) item.className = "fault";
+      const item = table.item("a", replay, entry);
       item.firstChild.href = address(entry.position, viewer);
       item.firstChild.dataset.position = entry.position;
       item.firstChild.tabIndex = -1;
@@ -42,13 +43,13 @@
 
   const render = () => {
     if (!replay) return;
-    table.show(replay.positions[position].map((line) => replay.lines[line]).join("\n"));
+    table.show(table.pictureAt(replay, position));
     const line = [...table.moves.querySelectorAll(`[data-position="${position}"]`)].pop();
     table.mark(line);
     const caption = line ? [...line.cloneNode(true).childNodes] : ["Before the first move"];
-    document.querySelector(".caption").replaceChildren(...caption);
+    table.caption.replaceChildren(...caption);
     slider.value = position;
-    document.getElementById("counter").value = `${position} / ${last}`;
+    document.getElementById("counter").value = position < last ? `Before move ${position}` : "The end";
     for (const link of viewers) {
       link.href = address(position, link.dataset.viewer);
       if (link.dataset.viewer === viewer) link.setAttribute("aria-current", "true");
@@ -68,15 +69,18 @@
     keepAddress();
   };
 
+  // The viewer changes only once its replay is here, so a failure leaves the page as it was.
   const watchAs = async (seat) => {
-    viewer = seat;
+    wanted = seat;
     try {
       if (!replays.has(seat)) replays.set(seat, await load(seat));
     } catch (error) {
-      document.querySelector(".caption").textContent = `The moves could not be loaded: ${error.message}`;
+      table.caption.textContent = `That view could not be loaded: ${error.message}. Choose it again to retry.`;
+      wanted = viewer;
       return;
     }
-    if (viewer !== seat) return;
+    if (wanted !== seat) return;
+    viewer = seat;
     replay = replays.get(seat);
     listMoves();
     render();
@@ -98,8 +102,8 @@
     go(move);
   };
 
-  const switchTo = (link) => {
-    watchAs(link.dataset.viewer);
+  const switchTo = async (link) => {
+    await watchAs(link.dataset.viewer);
     keepAddress();
   };
 
@@ -114,7 +118,7 @@
       setPlaying(playing);
     },
     viewer: () => {
-      const now = viewers.findIndex((link) => link.dataset.viewer === viewer);
+      const now = viewers.findIndex((link) => link.dataset.viewer === wanted);
       switchTo(viewers[(now + 1) % viewers.length]);
     },
   };
@@ -129,7 +133,8 @@
     else switchTo(target);
   });
   document.addEventListener("keydown", (event) => {
-    const taken = event.target.matches(event.key === " " ? "button, select, summary" : "select");
+    const focused = document.activeElement;
+    const taken = focused.matches(event.key === " " ? "button, select, summary" : "select") || document.querySelector(":popover-open");
     if (taken || !(event.key in KEYS) || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     commands[KEYS[event.key]]();
