@@ -4,6 +4,7 @@ import pytest
 
 from arena_tournament.launch.lending import NOT_LENT
 from arena_tournament.launch.withheld import withheld_note
+from arena_tournament.league.bot_file import read_bot
 from arena_tournament.model.league import Program
 from support.command import tournament
 from support.hosting import sdk_bot
@@ -35,6 +36,13 @@ def test_only_what_the_bot_missed_is_named(tmp_path, said, missed):
     program = Program(tmp_path, ("python", "bot.py"), include=("*.py", "data/*.py"))
     expected = f"`include` in its bot.yaml left out {missed}" if missed else ""
     assert withheld_note(program, True, "exited with status 1", said) == expected
+
+
+def test_a_single_file_is_not_told_of_an_include_that_it_lacks(tmp_path):
+    for name in ("ada.py", "cards.py"):
+        (tmp_path / name).touch()
+    note = withheld_note(read_bot(tmp_path / "ada.py").program, True, "", "No module named 'cards'")
+    assert note == "a single .py file comes without its neighbours, such as cards.py"
 
 
 def test_reading_a_builtins_file_is_put_down_to_the_league(tmp_path):

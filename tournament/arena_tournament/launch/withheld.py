@@ -7,6 +7,7 @@ from arena_tournament.launch.lending import NOT_LENT
 from arena_tournament.launch.snapshot import left_out_by_include
 from arena_tournament.model.league import Program
 
+WITHOUT_NEIGHBOURS = "a single .py file comes without its neighbours"
 _MOST_NAMED = 5
 _MODULE_SUFFIXES = (".py", ".so", ".js", ".mjs", ".cjs", ".json", ".rb", ".lua")
 _OUR_ADVICE = "in bot.yaml"
@@ -30,6 +31,8 @@ def withheld_note(program: Program | None, lend_builtins: bool, message: str, lo
     left_out = left_out_by_include(program) if absences else []
     if not (missed := [name for name in left_out if _is_named(name, absences)]):
         return ""
+    if is_single_file(program):
+        return f"{WITHOUT_NEIGHBOURS}, such as {names_text(missed)}"
     return f"`include` in its bot.yaml left out {names_text(missed)}"
 
 
@@ -37,6 +40,11 @@ def with_withheld_note(program: Program | None, lend_builtins: bool, message: st
     """Returns a fault's message, followed by its `withheld_note` if it has one."""
     note = withheld_note(program, lend_builtins, message, log)
     return message if note in message else f"{message}: {note}"
+
+
+def is_single_file(program: Program) -> bool:
+    """Says whether the bot is a lone .py file, whose `include` nobody wrote."""
+    return len(program.include) == 1 and not any(program.folder.glob("[Bb][Oo][Tt].[Yy]*[Ll]"))
 
 
 def names_text(names: list[str]) -> str:

@@ -6,7 +6,8 @@ import textwrap
 import pytest
 
 from arena_tournament.authoring.check.checking import check_bot
-from arena_tournament.authoring.check.step import Verdict, step_text
+from arena_tournament.authoring.check.playing import GameCheck
+from arena_tournament.authoring.check.step import Step, StepFailedError, Verdict, step_text
 from arena_tournament.authoring.check.subject import find_subject
 from arena_tournament.launch.sandbox import sandbox_problem
 from arena_tournament.model.errors import InputError
@@ -223,3 +224,16 @@ def test_a_time_limit_of_0_is_none(tmp_path):
     shown = tournament("check", bot, "--game", "hanamikoji", "--time-limit", "0").stdout
     assert "whole match" in shown
     assert "no time for" not in shown
+
+
+@pytest.mark.parametrize(("waited", "warns"), [(30.0, True), (0.9, False)])
+def test_a_busy_machine_is_mentioned_even_when_the_check_fails(
+    tmp_path, monkeypatch, waited, warns
+):
+    async def fail_after_waiting(self):
+        self._bot.waited, self._bot.charged = waited, waited / 3
+        raise StepFailedError(Step(Verdict.FAILED, "start-up", "no luck"))
+
+    monkeypatch.setattr(GameCheck, "_start", fail_after_waiting)
+    steps = check(write_bot(tmp_path, ""), write_league(tmp_path, PATIENT))
+    assert ("busy: the bot spent 75% of its turns waiting" in steps[-2].finding) == warns

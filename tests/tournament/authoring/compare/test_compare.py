@@ -150,3 +150,39 @@ def test_a_leagues_results_are_not_written_over(compare, tmp_path):
     done = compare("builtin:random", "builtin:greedy", *HANAMIKOJI, "--out", "results", status=2)
     assert "holds a league's results" in done.stderr
     assert len(stored(tmp_path / "results")) == 4
+
+
+@pytest.mark.slow
+def test_a_log_has_the_end_of_every_match_and_the_bots_last_words(compare, tmp_path):
+    (tmp_path / "ada.py").write_text(
+        "from arena_bots import per_match, run\n"
+        "class Ada:\n"
+        "    choose = lambda self, turn: turn.legal_actions[0]\n"
+        "    end = lambda self, match: print('one more')\n"
+        "run(per_match(Ada))\n"
+        "print('goodbye')\n"
+    )
+    compare("ada.py", "builtin:random", *HANAMIKOJI, "--max-matches", 10, "--out", "out")
+    lines = (tmp_path / "out/logs/ada.log").read_text().splitlines()
+    # A process for each seating.
+    assert (lines.count("one more"), lines.count("goodbye")) == (10, 2)
+
+
+@pytest.mark.slow
+def test_deaths_in_a_batch_are_logged_and_counted(compare, tmp_path):
+    (tmp_path / "ada.py").write_text(
+        "import os\nfrom arena_bots import batched, run\n"
+        "def choose(turns):\n"
+        "    if len(turns) > 1:\n"
+        "        print('too many', flush=True)\n"
+        "        os._exit(3)\n"
+        "    return [turns[0].legal_actions[0]]\n"
+        "run(batched(choose))\n"
+    )
+    flags = "--max-matches", 10, "--out", "out", "--format", "json"
+    done = compare("ada.py", "builtin:random", *HANAMIKOJI, *flags)
+    log = (tmp_path / "out/logs/ada.log").read_text()
+    deaths = log.count("too many")
+    assert deaths == log.count("exited with status 3") > 0
+    assert f"ada died {deaths} time" in done.stderr
+    assert not any(match.record.faults for match in stored(tmp_path / "out"))

@@ -6,6 +6,7 @@ from arena_games.record import FaultKind
 from arena_server.causes import Cause
 from arena_server.questions import Failure
 from arena_tournament.launch.lending import NOT_LENT
+from arena_tournament.launch.withheld import WITHOUT_NEIGHBOURS
 from arena_tournament.model.bot import LaunchSpec
 
 _GRANT = "or ask the organiser to grant"
@@ -60,6 +61,8 @@ def _by_signs(*texts: str) -> str | None:
 def advice_for_withheld(note: str) -> str:
     if note == NOT_LENT:
         return "Choose its moves with code of its own. The `Simulator` is there for looking ahead."
+    if note.startswith(WITHOUT_NEIGHBOURS):
+        return "Put the bot and what it needs in a folder of their own, with a bot.yaml."
     return "Add what it needs to `include` in bot.yaml, or remove `include` to take every file."
 
 
@@ -114,6 +117,8 @@ def advice_for_fault(failure: Failure, spec: LaunchSpec) -> str:
         )
     if failure.kind is FaultKind.ERROR:
         return "Make its strategy handle this turn."
+    if is_stdio:
+        return "Mend any error in its output, and keep it reading until standard input ends."
     return (
         "Keep it running until the server ends the stream. Catch a strategy's errors and answer "
         "with `error`, which spares a restart."

@@ -15,7 +15,12 @@ from arena_tournament.hosting.host import Host
 from arena_tournament.launch.machine import MachineError
 from arena_tournament.launch.snapshot import SnapshotError, left_out_by_include
 from arena_tournament.launch.snapshot_files import list_files
-from arena_tournament.launch.withheld import names_text, with_withheld_note, withheld_note
+from arena_tournament.launch.withheld import (
+    is_single_file,
+    names_text,
+    with_withheld_note,
+    withheld_note,
+)
 from arena_tournament.league.bot_file import BOT_FILES
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.model.league import Entry, Program, Settings
@@ -108,7 +113,8 @@ def _snapshot_step(program: Program, version: str, exclude: list[Path]) -> Step:
     members = list_files(program.folder, program.include, exclude).members.values()
     size = sum(member.status.st_size for member in members)
     finding = f"{len(members):,} in its snapshot, {-(-size // 1024):,} KB; version {version}"
-    if left_out := [name for name in left_out_by_include(program) if not _is_about_the_bot(name)]:
+    omitted = [] if is_single_file(program) else left_out_by_include(program)
+    if left_out := [name for name in omitted if not _is_about_the_bot(name)]:
         finding += f"\n`include` leaves out {names_text(left_out)}"
     return Step(Verdict.OK, "files", finding)
 

@@ -28,6 +28,8 @@ _SECONDS_FOR_TURNS = 2.0
 _LARGEST_BATCH = 64
 #: Beyond this share of a limit, a slower or busier machine may take a bot over it.
 _NEAR = 0.8
+#: The machine is busy if the bot has waited for a core so long, and for such a share of its turns.
+_LEAST_WAIT, _BUSY_SHARE = 1.0, 0.25
 # The numbers of these steps' deals, apart from those of the whole matches.
 _SINGLES_DEAL, _FIRST_BATCH_DEAL = 1000, 2000
 
@@ -45,6 +47,16 @@ class GameCheck:
         self, boards: Sequence[Board], opponents: Sequence[LaunchedPlayer], time_limit: float
     ) -> None:
         games = [game_class(board.game)(board.players, board.options) for board in boards]
+        try:
+            await self._play(games, opponents, time_limit)
+        finally:
+            self._report_waiting()
+        self._report_time()
+        self._report_memory()
+
+    async def _play(
+        self, games: Sequence[AnyGame], opponents: Sequence[LaunchedPlayer], time_limit: float
+    ) -> None:
         await self._start()
         await self._single_turns(games[0])
         await self._batches(games[0])
@@ -53,8 +65,6 @@ class GameCheck:
         for place, game in enumerate(games):
             share = (end - monotonic()) / (len(games) - place)
             await self._matches(game, opponents[: game.players - 1], monotonic() + share)
-        self._report_time()
-        self._report_memory()
 
     async def _start(self) -> None:
         bot = self._bot
@@ -129,6 +139,16 @@ class GameCheck:
                 f"no fault in {counted(played.decisions, 'turn')}, but no time for a whole match"
             )
             self._report(Step(Verdict.WARNING, name, finding, "Give a longer --time-limit."))
+
+    def _report_waiting(self) -> None:
+        waited, charged = self._bot.waited, self._bot.charged
+        if waited > max(_LEAST_WAIT, _BUSY_SHARE * (waited + charged)):
+            finding = (
+                f"it is busy: the bot spent {waited / (waited + charged):.0%} of its turns "
+                "waiting for a core, which is not charged"
+            )
+            advice = "Check again on an idle machine, if the bot watches the clock."
+            self._report(Step(Verdict.WARNING, "machine", finding, advice))
 
     def _report_time(self) -> None:
         usual = self._seconds / self._decisions if self._decisions else mean(self._single_seconds)

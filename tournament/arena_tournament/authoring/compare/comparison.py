@@ -1,11 +1,12 @@
 """One comparison, from the bots' builds to the verdict."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena_server.evidence import with_evidence
 from arena_tournament.authoring.build import build_for
 from arena_tournament.authoring.compare.duel import Duel, set_up_duel
 from arena_tournament.authoring.compare.progress import ComparisonProgress
@@ -28,8 +29,10 @@ from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.model.league import Entry
 from arena_tournament.ratings.sequential import Hypotheses, SequentialTest
+from arena_tournament.run.disturbances import Disturbances
 from arena_tournament.run.trials import TRIAL_MATCHES
 from arena_tournament.store.key import secret_key
+from arena_tournament.store.logs import append_log
 from arena_tournament.store.watch import watching_folder
 from arena_tournament.text.terminal import notify
 
@@ -108,16 +111,31 @@ def _play(comparison: Comparison, duel: Duel, tally: Tally, snapshots: Path) -> 
         key = table_key(unseeded_key if seed is None else key_of_seed(seed), conditions, versions)
         numbers = range(tally.matches, 2 * tally.most_pairs)
         whole = Block(conditions, specs, key, numbers, duel.settings.batch)
+        disturbances = Disturbances()
+        stack.callback(disturbances.tell_of_deaths)
         progress = stack.enter_context(ComparisonProgress(duel, tally))
 
         def on_counted(block: Block, result: BlockResult) -> None:
             if stored:
-                stored.add(block, result)
+                stored.add(block, result._replace(logs={}))
             progress.update()
+
+        def keep_logs(logs: Mapping[str, str]) -> None:
+            if stored:
+                stored.store.check_folder()
+                for name, text in logs.items():
+                    append_log(stored.store.folder, name, text)
+
+        def on_played(block: Block, result: BlockResult) -> None:
+            keep_logs(result.logs)
+            disturbances.take(result)
+            tally.uncharged_deaths = dict(disturbances.deaths)
 
         async def play(workers: Workers) -> None:
             async with watching_folder(stored.store) if stored else nullcontext():
-                await play_until_finished(workers, whole, tally, on_counted, entries)
+                await play_until_finished(workers, whole, tally, on_counted, on_played, entries)
+                for logs in await workers.dismiss_bots():
+                    keep_logs(logs)
 
         with_workers(
             Placement(comparison.workers).for_entries(entries),
@@ -133,12 +151,17 @@ async def play_until_finished(
     whole: Block,
     tally: Tally,
     on_counted: OnResult,
+    on_played: OnResult = lambda block, result: None,
     entries: Sequence[Entry] = (),
 ) -> None:
-    """Plays until the tally is finished. `on_counted` gets the blocks in the order dealt."""
+    """Plays until the tally is finished.
+
+    `on_counted` gets the blocks that count, in the order dealt, and `on_played` each as it ends.
+    """
     scheduler = UntilDecided(whole, tally)
 
     def on_result(block: Block, result: BlockResult) -> None:
+        on_played(block, result)
         while scheduler.counted:
             on_counted(*scheduler.counted.popleft())
 
@@ -149,6 +172,7 @@ async def play_until_finished(
         program = next((entry.program for entry in entries if entry.name == name), None)
         lends = all(bot.lend_builtins for bot in whole.bots)
         message = with_withheld_note(program, lends, fault.message, fault.log)
+        message = with_evidence(message, breakdown.evidence)
         how = f"faulted in all of its first {TRIAL_MATCHES} matches: " if started else ""
         log = "".join(f"\n  | {line}" for line in fault.log.splitlines())
         raise ArenaError(f"{name} {how}{message}{log}")
