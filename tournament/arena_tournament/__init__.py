@@ -5,7 +5,7 @@ Each function imports what it needs, so that importing the package stays quick.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,7 +48,7 @@ def run_league(
 ) -> Leaderboard:
     """Plays what the results folder lacks, as `tournament run` does, and returns the leaderboard.
 
-    `time_limit` is in seconds. Call it on the main thread, outside any event loop.
+    `time_limit` is in seconds; 0 is no limit. Call it on the main thread, outside any event loop.
     """
     from arena_tournament.cluster.placement import Placement
     from arena_tournament.run.league_run import play_league
@@ -93,8 +93,12 @@ def rate_results(
     prior: float = 1.0,
     anchor: tuple[str, float] | None = None,
     encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
 ) -> Leaderboard:
-    """Rates the players of any results file, as `tournament rate` does."""
+    """Rates the players of any results file, as `tournament rate` does.
+
+    `columns` gives headings by role, as `--columns` does.
+    """
     from arena_tournament.reporting.leaderboard_file import rate_file
 
-    return rate_file(Path(file), prior, anchor, encoding)
+    return rate_file(Path(file), prior, anchor, encoding, columns)
