@@ -107,6 +107,11 @@ def test_only_what_has_changed_is_read_again(data, read, cache):
     assert digest_of(data) == second
 
 
+def test_a_digest_does_not_change_the_cache_that_it_is_of(cache):
+    write(cache / "models/net.bin")
+    assert digest_of(cache) == digest_of(cache)
+
+
 def test_a_file_that_has_only_just_changed_is_not_trusted(data, read, monkeypatch):
     monkeypatch.setattr(file_digests, "SETTLING_SECONDS", 3600)
     digest_of(data / "deep")

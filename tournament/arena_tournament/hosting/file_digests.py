@@ -29,6 +29,9 @@ def digest_of(root: Path, exclude: Iterable[Path] = ()) -> str:
     """
     contents = _Contents(root)
     digest = hashlib.sha256()
+    # The user's whole cache may be mounted, and this very digest writes to it.
+    with suppress(RuntimeError):
+        exclude = [*exclude, cache_folder()]
     try:
         for name, path, status in _walk(root, exclude):
             facts: list[object] = [name]

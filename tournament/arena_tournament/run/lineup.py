@@ -187,16 +187,14 @@ def line_up(
     ]
 
 
-def plan_of(
-    league: League, folder: Path, lineups: Collection[Lineup], given: Given | None = None
-) -> Plan:
+def plan_of(league: League, folder: Path, lineups: Collection[Lineup], given: Given) -> Plan:
     """Makes the plan that a run stores."""
     specs = {
         lineup.board.name: {name: bot.spec for name, bot in lineup.bots.items()}
         for lineup in lineups
     }
     hidden = tuple(map(str, hidden_folders(league, folder)))
-    private = tuple(map(str, given.private if given else ()))
+    private = tuple(map(str, given.private))
     launching = Launching(league.settings.sandbox, hidden, specs, private)
     boards = tuple(lineup.plan for lineup in lineups)
-    return Plan(league.name, boards, launching=launching, given=given.states if given else {})
+    return Plan(league.name, boards, launching=launching, given=given.states)
