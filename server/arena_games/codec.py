@@ -30,6 +30,8 @@ def _outline_type() -> Any:
 
 
 _Outline = _outline_type()
+#: A `Decision`, where its observation starts and ends, and its legal actions.
+_Split = tuple[bytes | None, int, int, tuple[Action, ...]]
 
 
 class Codec(ABC, Generic[View, Action]):
@@ -50,6 +52,7 @@ class Codec(ABC, Generic[View, Action]):
         self._action_field = lru_cache(_CACHED_LISTS)(self._encode_action_field)
         self._decoded_action = remembered(self.decode_action)
         self._decoded_list = remembered(self._decode_list)
+        self._last_split: _Split[Action] = None, 0, 0, ()
 
     @abstractmethod
     def encode_observation(self, view: View) -> bytes:
@@ -80,9 +83,7 @@ class Codec(ABC, Generic[View, Action]):
     def observation_of(self, decision: bytes) -> View:
         """The view in a `Decision`."""
         try:
-            start, end = _observation_span(decision)
-            # This shows that no more of the observation follows.
-            self._decoded_list(decision[end:])
+            _, start, end, _ = self._split(decision)
         except (UnusualEncodingError, ValueError):
             return self.decode_observation(b"".join(_Outline.FromString(decision).observation))
         return self.decode_observation(decision[start:end])
@@ -90,25 +91,31 @@ class Codec(ABC, Generic[View, Action]):
     def legal_actions_of(self, decision: bytes) -> tuple[Action, ...]:
         """The actions in a `Decision`, without decoding the observation."""
         try:
-            return self._decoded_list(decision[_observation_span(decision)[1] :])
+            return self._split(decision)[3]
         except UnusualEncodingError:
             return tuple(map(self._decoded_action, _Outline.FromString(decision).legal_actions))
 
     def _encode_action_field(self, action: Action) -> bytes:
         return nested(2, self.encode_action(action))
 
+    def _split(self, decision: bytes) -> _Split[Action]:
+        """Splits a `Decision` that has an observation of under 16 KB, and then only actions."""
+        split = self._last_split
+        if split[0] is decision:
+            return split
+        size = len(decision)
+        if size < 3 or decision[0] != _OBSERVATION_TAG or decision[2] > 0x7F:
+            raise UnusualEncodingError
+        low = decision[1]
+        start = 2 if low < 0x80 else 3
+        end = 2 + low if low < 0x80 else 3 + low - 0x80 + decision[2] * 0x80
+        if end > size:
+            raise UnusualEncodingError
+        split = self._last_split = decision, start, end, self._decoded_list(decision[end:])
+        return split
+
     def _decode_list(self, fields: bytes) -> tuple[Action, ...]:
         outline = _Outline.FromString(fields)
         if outline.observation:
             raise UnusualEncodingError
         return tuple(map(self._decoded_action, outline.legal_actions[:]))
-
-
-def _observation_span(decision: bytes) -> tuple[int, int]:
-    """Where the observation lies in a `Decision` that begins with it, if it is under 16 KB."""
-    if len(decision) > 2 and decision[0] == _OBSERVATION_TAG and decision[2] < 0x80:
-        low = decision[1]
-        start, length = (2, low) if low < 0x80 else (3, low - 0x80 | decision[2] << 7)
-        if start + length <= len(decision):
-            return start, start + length
-    raise UnusualEncodingError

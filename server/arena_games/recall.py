@@ -10,6 +10,8 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 Value = TypeVar("Value")
+#: A list, encoded and decoded.
+_List = tuple[bytes, tuple[Value, ...]]
 
 _MOST_PIECES = 1 << 14
 
@@ -68,23 +70,27 @@ class GrowingLists(Generic[Value]):
     #: So many bytes tell nearly all matches apart. A shorter list is quick to decode anyway.
     _BEGINNING = 80
     #: Of the lists in one generation. A decoded item takes about as much again as its bytes.
-    _MOST_BYTES = 2 << 20
+    _MOST_BYTES = 1 << 20
 
     def __init__(self, decode: Callable[[bytes], tuple[Value, ...]]) -> None:
         self._decode = decode
-        self._recent: dict[bytes, tuple[bytes, tuple[Value, ...]]] = {}
+        self._recent: dict[bytes, _List[Value]] = {}
         self._older = self._recent.copy()
         self._bytes = 0
+        self._last: _List[Value] = b"", ()
 
     def decode(self, data: bytes) -> tuple[Value, ...]:
-        if len(data) < self._BEGINNING:
-            return self._decode(data)
+        last = self._last
+        if last[0] is not data:
+            is_short = len(data) < self._BEGINNING
+            last = self._last = (data, self._decode(data)) if is_short else self._continue(data)
+        return last[1]
+
+    def _continue(self, data: bytes) -> _List[Value]:
         beginning = data[: self._BEGINNING]
         known = self._recent.get(beginning)
         if known is None:
             known = self._older.pop(beginning, (b"", ()))
-        elif known[0] == data:
-            return known[1]
         else:
             self._bytes -= len(known[0])
         start, items = known
@@ -92,8 +98,8 @@ class GrowingLists(Generic[Value]):
             items += self._decode(data[len(start) :])
         else:
             items = self._decode(data)
-        self._recent[beginning] = data, items
+        known = self._recent[beginning] = data, items
         self._bytes += len(data)
         if self._bytes > self._MOST_BYTES:
             self._older, self._recent, self._bytes = self._recent, {}, 0
-        return items
+        return known

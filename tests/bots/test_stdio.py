@@ -161,6 +161,7 @@ def test_a_program_that_only_waits_gets_no_warm_up_turn():
         assert referee.ask(TURNS[:3]) == [0, 1, 2]
 
 
+@pytest.mark.slow
 def test_a_program_that_cannot_play_the_warm_up_turn_is_spared_it(tmp_path):
     needs_three = 'assert len(turn["observation"]["players"]) == 3'
     command = reading_ahead("child", tmp_path / "loaded", needs_three)

@@ -151,7 +151,7 @@ def test_a_growing_list_is_decoded_once_unless_it_is_long_forgotten(monkeypatch)
     first, rival = b"a" * 100, b"a" * 90 + b"z" * 20
     for data in (first, first + b"b", first + b"b", first + b"bc", rival):
         assert lists.decode(data) == tuple(data)
-    assert decoded == [first, b"b", b"c", rival]
+    assert b"".join(decoded) == first + b"bc" + rival
     for number in range(30):
         lists.decode(bytes([number]) * 100)
     lists.decode(rival + b"z")

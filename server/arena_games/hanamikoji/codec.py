@@ -156,7 +156,8 @@ def _history_of(message: schema.Observation) -> tuple[Event, ...]:
 
 
 def _tag(field: str, wire_type: int = 2) -> bytes:
-    return VARINT[schema.Observation.DESCRIPTOR.fields_by_name[field].number << 3 | wire_type]
+    """The first byte of a field."""
+    return VARINT[schema.Observation.DESCRIPTOR.fields_by_name[field].number << 3 | wire_type][:1]
 
 
 _HAND, _DISCARDS, _OFFER, _PLACED, _OPPONENT_PLACED, _FAVOUR, _HISTORY = map(
