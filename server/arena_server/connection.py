@@ -81,7 +81,11 @@ class Connection:
 
     def tell(self, end: arena_pb2.MatchEnd) -> None:
         """Holds a match's end back, to travel with the next turns or at `flush`."""
-        self._ended.append(nested(2, end.SerializeToString()))
+        self.tell_encoded(nested(2, end.SerializeToString()))
+
+    def tell_encoded(self, response: bytes) -> None:
+        """Does as `tell`, with a serialised response that holds the end."""
+        self._ended.append(response)
 
     def flush(self) -> None:
         if self._ended:

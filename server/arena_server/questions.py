@@ -61,7 +61,7 @@ async def ask(
             return Answers(
                 [], seconds, Failure(fault.kind, fault.message, fault.log, blamed, diagnosis)
             )
-    return Answers([seated.match.index for seated in asked], seconds)
+    return Answers([seated.decision.index for seated in asked], seconds)
 
 
 class _OneDecision(Match):
@@ -81,13 +81,11 @@ class _OneDecision(Match):
 
 
 class _SeatedQuestion(SeatedMatch):
-    match: _OneDecision
-
     def __init__(self, question: Question, player: Player, time_bank: float) -> None:
         game, seats = question.game, question.game.players
         super().__init__(question.match_id, game, b"", [player] * seats, [question.seed] * seats)
-        self.match = _OneDecision(question)
-        self.seat = self.seats[self.match.seat]
+        self.match = self.decision = _OneDecision(question)
+        self.seat = self.mover
         self.seat.decisions = question.decisions
         self.seat.draw_on_bank(self.seat.time_bank - time_bank)
 

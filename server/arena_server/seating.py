@@ -1,12 +1,13 @@
 """A match with its players, their clocks and the messages that they are sent."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from arena_games.game import AnyGame
+from arena_games.kernel.matches import Finished, KernelMatches
 from arena_games.match import Match
 from arena_games.messages import match_end
-from arena_games.record import Record
+from arena_games.record import Fault, Record
 from arena_games.wire import nested
 from arena_proto.v1 import arena_pb2
 from arena_server.causes import Diagnosis
@@ -38,12 +39,18 @@ class Seat:
 
 
 class SeatedMatch:
-    """A match and its seats. `players` and `seeds` are by seat, and no player has two seats."""
+    """A match and its seats. `players` and `seeds` are by seat, and no player has two seats.
 
-    __slots__ = ("id", "match", "record", "seats")
+    The timed loop may play it in its game's kernel. Asking for `match` or `seats` then takes it
+    out, to go on in Python from the same position: that is how a fault is dealt with.
+    """
 
-    #: Set when the match has ended.
-    record: Record
+    #: Its number in the kernel, or -1 if it is not in one.
+    number = -1
+    #: Set if it ended in the kernel.
+    finished: Finished | None = None
+    _kernel: KernelMatches
+    _counts: tuple[Sequence[int], Sequence[float]] | None = None
 
     def __init__(
         self,
@@ -53,30 +60,94 @@ class SeatedMatch:
         players: Sequence[Player],
         seeds: Sequence[int],
     ) -> None:
-        self.id = match_id
-        self.match = Match(game, deal_key)
-        named = nested(arena_pb2.Turn.MATCH_ID_FIELD_NUMBER, match_id.encode())
+        self.id, self.game, self.players = match_id, game, players
+        self._deal_key, self._seeds = deal_key, seeds
+
+    @cached_property
+    def match(self) -> Match:
+        if self.number >= 0:
+            match, decisions, seconds = self._kernel.withdraw(self.number)
+            self.number, self._counts = -1, (decisions, seconds)
+            return match
+        match = Match(self.game, self._deal_key)
+        for seat, text in self.record.moves if self.finished else ():
+            if seat is not None:
+                match.play_text(seat, text)
+        return match
+
+    @cached_property
+    def seats(self) -> list[Seat]:
+        game = self.game if self.finished else self.match.game
+        named = nested(arena_pb2.Turn.MATCH_ID_FIELD_NUMBER, self.id.encode())
         kind = game.name, game.codec.decision_type_url
-        self.seats = [
-            Seat(player, seeds[place], named + _seat_fields(*kind, place, player.clocks))
-            for place, player in enumerate(players)
+        seats = [
+            Seat(player, self._seeds[place], named + _seat_fields(*kind, place, player.clocks))
+            for place, player in enumerate(self.players)
         ]
+        counts = (self.finished.decisions, self.finished.seconds) if self.finished else self._counts
+        for seat, decisions, seconds in zip(seats, *counts, strict=True) if counts else ():
+            seat.decisions, seat.seconds = decisions, seconds
+        return seats
+
+    @cached_property
+    def record(self) -> Record:
+        """The record of the match, once it has ended."""
+        if self.finished is None:
+            raise AttributeError(f"match {self.id} has not ended")
+        return self.finished.record()
+
+    @property
+    def untouched(self) -> bool:
+        """Whether it has neither begun nor been looked at."""
+        return self.number < 0 and not self.finished and "match" not in self.__dict__
+
+    @property
+    def faults(self) -> Sequence[Fault]:
+        return self.match.faults if "match" in self.__dict__ else ()
+
+    @property
+    def mover(self) -> Seat:
+        return self.seats[self.match.seat]
+
+    def time_bank_of(self, player: Player) -> float:
+        """Returns what is left in the bank of the player that is to move."""
+        # To draw on the bank takes a match out of the kernel, so there it is still whole.
+        return player.clocks.time_bank if self.number >= 0 else self.mover.time_bank
+
+    def start_in(self, kernel: KernelMatches) -> int:
+        """Returns the first seat to move, or `OVER`."""
+        clocks = [_clock_fields(player.clocks) for player in self.players]
+        self._kernel = kernel
+        self.number, seat = kernel.start(self.id, self._deal_key, self._seeds, clocks)
+        return seat
 
     def finish(self) -> None:
+        """Tells the players how it ended."""
+        if self.number >= 0:
+            self.finished, self.number = self._kernel.finish(self.number), -1
+            for player, end in zip(self.players, self.finished.ends, strict=True):
+                if player.connection:
+                    player.connection.tell_encoded(end)
+            return
         self.record = self.match.record()
-        for place, seat in enumerate(self.seats):
-            if connection := seat.player.connection:
-                connection.tell(match_end(self.match, self.record, self.id, place))
+        for place, player in enumerate(self.players):
+            if player.connection:
+                player.connection.tell(match_end(self.match, self.record, self.id, place))
 
 
 @lru_cache(1024)
 def _seat_fields(game: str, type_url: str, place: int, clocks: Clocks) -> bytes:
     turn = arena_pb2.Turn(game=game, seat=place)
     turn.decision.type_url = type_url
-    if clocks.move_time is not None:
-        turn.move_time_ms = max(1, _milliseconds(clocks.move_time))
-        turn.time_bank_ms = _milliseconds(clocks.time_bank)
+    turn.move_time_ms, turn.time_bank_ms = _clock_fields(clocks)
     return turn.SerializeToString()
+
+
+@lru_cache(1024)
+def _clock_fields(clocks: Clocks) -> tuple[int, int]:
+    if clocks.move_time is None:
+        return 0, 0
+    return max(1, _milliseconds(clocks.move_time)), _milliseconds(clocks.time_bank)
 
 
 def _milliseconds(seconds: float) -> int:

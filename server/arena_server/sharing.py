@@ -53,9 +53,9 @@ class _Relay(Connection):
                 self.reason = await player.abandon()
             return reply
 
-    def tell(self, end: arena_pb2.MatchEnd) -> None:
+    def tell_encoded(self, response: bytes) -> None:
         if connection := self._bot.player.connection:
-            connection.tell(end)
+            connection.tell_encoded(response)
 
     def flush(self) -> None:
         if connection := self._bot.player.connection:

@@ -2,24 +2,26 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
+from itertools import islice
 from math import inf
 from time import monotonic, time
 from typing import NamedTuple
 
 from arena_games.game import OVER, IllegalActionError
-from arena_games.messages import turn_seed
+from arena_games.match import Match
 from arena_games.record import FaultKind
 from arena_proto.v1 import arena_pb2
 from arena_server.causes import Cause, Diagnosis, Reason, cause_of
 from arena_server.clock import THINKING
 from arena_server.connection import MESSAGE_BYTES, Connection
 from arena_server.evidence import Evidence
+from arena_server.match_batch import MatchBatch
 from arena_server.player import CannotStartError, Player
 from arena_server.seating import SeatedMatch
 
 #: After anyone has been seen to think, so many exchanges begin by pausing the other bots.
 _WATCHFUL_EXCHANGES = 32
-_TURN_OVERHEAD_BYTES = 40
+_NEVER_LEGAL = 2**32 - 1
 _LONGEST_ERROR = 500
 _NO_INDEX = Reason("answered with no action_index", Cause.NO_INDEX)
 
@@ -61,6 +63,7 @@ class TimedLoop:
         self, matches: Iterable[SeatedMatch], batch: int, on_end: OnEnd, starts: int
     ) -> None:
         self._unstarted = iter(matches)
+        self._matches = MatchBatch()
         self._batch = batch
         self._on_end = on_end
         self._starts = starts
@@ -103,14 +106,14 @@ class TimedLoop:
             seated = next(self._unstarted, None)
             if seated is None:
                 break
-            for seat in seated.seats:
-                if seat.player not in self._waiting:
-                    self._waiting[seat.player] = deque()
+            for player in seated.players:
+                if player not in self._waiting:
+                    self._waiting[player] = deque()
             if self._batch > 1:
                 # With so many, some bot always has a full batch waiting.
-                self._most_in_flight = self._batch * len(seated.seats)
+                self._most_in_flight = self._batch * len(seated.players)
             self._in_flight += 1
-            self._route(seated)
+            self._route(seated, self._matches.start(seated))
         return self._in_flight > 0
 
     def _keep_only(self, needed: Callable[[SeatedMatch], bool]) -> None:
@@ -120,10 +123,9 @@ class TimedLoop:
             self._waiting[player] = deque(filter(needed, queue))
         self._in_flight = sum(map(len, self._waiting.values()))
 
-    def _route(self, seated: SeatedMatch) -> None:
-        seat = seated.match.seat
+    def _route(self, seated: SeatedMatch, seat: int) -> None:
         if seat != OVER:
-            self._waiting[seated.seats[seat].player].append(seated)
+            self._waiting[seated.players[seat]].append(seated)
         else:
             self._in_flight -= 1
             seated.finish()
@@ -157,11 +159,11 @@ class TimedLoop:
         queue = self._waiting[player]
         size = min(len(queue), self._batch, self.batch_size(player, connection))
         turn_ids = connection.turn_ids(size)
-        asked, turns = _take_turns(queue, turn_ids)
-        first_seat = asked[0].seats[asked[0].match.seat]
+        turns, count = self._matches.turns(list(islice(queue, size)), turn_ids[0], MESSAGE_BYTES)
+        asked = [queue.popleft() for _ in range(count)]
         limit = move_time = player.clocks.move_time
         if move_time is not None:
-            limit = self.time_limit(move_time, first_seat.time_bank, len(asked))
+            limit = self.time_limit(move_time, asked[0].time_bank_of(player), count)
 
         # Pausing costs as much as a quick exchange, so it waits until somebody takes time.
         if self._watchful:
@@ -185,32 +187,26 @@ class TimedLoop:
             await self._recover(player, connection, asked, seconds, limit, slept_long)
             return
         if move_time is not None and seconds > move_time:
-            first_seat.draw_on_bank(seconds - move_time)
+            asked[0].mover.draw_on_bank(seconds - move_time)
         self._play_moves(asked, moves, seconds / len(asked))
 
     def _play_moves(
         self, asked: list[SeatedMatch], moves: list[arena_pb2.Move], seconds_each: float
     ) -> None:
-        for seated, move in zip(asked, moves, strict=True):
-            match = seated.match
-            seat = seated.seats[match.seat]
-            seat.decisions += 1
-            seat.seconds += seconds_each
-            index = move.action_index
-            if index or move.HasField("action_index"):
-                try:
-                    match.play(index)
-                except IllegalActionError as error:
-                    self._charge(
-                        seated, FaultKind.ILLEGAL_MOVE, Reason(str(error), Cause.BAD_INDEX)
-                    )
-                else:
-                    self._route(seated)
-            elif move.HasField("error"):
-                reported = Reason(move.error[:_LONGEST_ERROR], Cause.REPORTED)
-                self._charge(seated, FaultKind.ERROR, reported)
+        indices = [
+            move.action_index or (0 if move.HasField("action_index") else _NEVER_LEGAL)
+            for move in moves
+        ]
+        next_seats, waiting = self._matches.play(asked, indices, seconds_each), self._waiting
+        for seated, move, seat in zip(asked, moves, next_seats, strict=True):
+            if seat >= 0:
+                waiting[seated.players[seat]].append(seated)
+            elif seat == OVER:
+                self._route(seated, seat)
             else:
-                self._charge(seated, FaultKind.ILLEGAL_MOVE, _NO_INDEX)
+                seated.mover.decisions += 1
+                seated.mover.seconds += seconds_each
+                self._charge(seated, *_what_is_wrong(move, seated.match))
 
     async def _recover(
         self,
@@ -240,7 +236,7 @@ class TimedLoop:
             allowed = clocks if len(asked) == 1 else f"{limit:.3g} s"
             kind, reason = FaultKind.TIMEOUT, Reason(f"did not answer within {allowed}", Cause.LATE)
         for seated in asked:
-            seat = seated.seats[seated.match.seat]
+            seat = seated.mover
             seat.decisions += 1
             seat.seconds += seconds / len(asked)
             self._charge(seated, kind, reason, evidence | {"time_bank": seat.time_bank})
@@ -253,31 +249,20 @@ class TimedLoop:
         evidence: Evidence | None = None,
         started: bool = True,
     ) -> None:
-        seat = seated.seats[seated.match.seat]
+        seat = seated.mover
         message, log = seat.player.explain_in(seated.id, reason)
         seat.diagnosis = Diagnosis(cause_of(message), started, evidence or {})
         seated.match.charge(kind, str(message), log)
-        self._route(seated)
+        self._route(seated, seated.match.seat)
 
 
-def _take_turns(queue: deque[SeatedMatch], turn_ids: range) -> tuple[list[SeatedMatch], bytes]:
-    """Takes a match from the queue for each id, as far as one message has room."""
-    response = arena_pb2.PlayResponse()
-    add_turn = response.turns.add
-    asked: list[SeatedMatch] = []
-    size = 0
-    for turn_id in turn_ids:
-        match = queue[0].match
-        game, legal_actions, seat = match.game, match.legal_actions, queue[0].seats[match.seat]
-        decision = game.codec.encode_decision(game.view(match.state, match.seat), legal_actions)
-        size += len(decision) + len(seat.turn_fields) + _TURN_OVERHEAD_BYTES
-        if size >= MESSAGE_BYTES and asked:
-            break
-        turn = add_turn()
-        turn.MergeFromString(seat.turn_fields)
-        turn.turn_id = turn_id
-        turn.action_count = len(legal_actions)
-        turn.seed = turn_seed(seat.seed, seat.decisions)
-        turn.decision.value = decision
-        asked.append(queue.popleft())
-    return asked, response.SerializeToString()
+def _what_is_wrong(move: arena_pb2.Move, match: Match) -> tuple[FaultKind, Reason]:
+    if move.HasField("action_index"):
+        try:
+            match.play(move.action_index)
+        except IllegalActionError as error:
+            return FaultKind.ILLEGAL_MOVE, Reason(str(error), Cause.BAD_INDEX)
+        raise AssertionError(f"the kernel of {match.game.name} refused a legal action")
+    if move.HasField("error"):
+        return FaultKind.ERROR, Reason(move.error[:_LONGEST_ERROR], Cause.REPORTED)
+    return FaultKind.ILLEGAL_MOVE, _NO_INDEX

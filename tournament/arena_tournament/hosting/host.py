@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,7 +31,7 @@ from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.bot import LaunchSpec
 from arena_tournament.model.league import Entry, Sandbox
 from arena_tournament.model.match import PlayedMatch
-from arena_tournament.store.packing import pack
+from arena_tournament.store.packing import unpack
 
 _MOST_STREAMS_A_CONNECTION = 4
 
@@ -162,19 +162,18 @@ class Host:
             for one in borrowed:
                 deaths[one.spec.name] += one.uncharged_deaths
                 one.uncharged_deaths = 0
-        played = lanes.matches
-        matches = list(played.values())
-        if unplayed := frozenset(block.numbers) - played.keys():
+        packed, faulted = lanes.packed(), lanes.faulted()
+        if unplayed := lanes.unplayed():
             # These processes have seen deals that will be played again.
             await self._warm.dismiss_idle(launched)
-            thinking = _without_dropped_turns(thinking, matches)
+            thinking = _without_dropped_turns(thinking, unpack(packed))
         return BlockResult(
-            pack(matches),
+            packed,
             self.unconfined,
             monotonic() - started,
             tuple(thinking),
-            sum(len(match.record.faults) for match in matches),
-            _with_faults(self.take_output(), block, matches),
+            sum(len(match.record.faults) for match in faulted),
+            _with_faults(self.take_output(), block, faulted),
             waited,
             dict(+deaths),
             unplayed,
@@ -182,7 +181,7 @@ class Host:
 
 
 def _without_dropped_turns(
-    thinking: Sequence[float], matches: Sequence[PlayedMatch]
+    thinking: Sequence[float], matches: Iterable[PlayedMatch]
 ) -> list[float]:
     """Leaves the time of dropped turns to the slowest bot alone, so that no other looks slow."""
     in_matches = [0.0] * len(thinking)

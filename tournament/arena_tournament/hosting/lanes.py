@@ -10,7 +10,8 @@ from arena_server.seating import SeatedMatch
 from arena_server.table import Budget, play_table
 from arena_tournament.hosting.deals import Fixture, fixture
 from arena_tournament.model.block import Block
-from arena_tournament.model.match import PlayedMatch, PlayedSeat
+from arena_tournament.model.match import PackedBlock, PlayedMatch, PlayedSeat
+from arena_tournament.store.packing import PackedMatch, join_matches, pack_finished, pack_match
 
 
 def seat_players(dealt: Fixture, game: AnyGame, by_slot: Sequence[Player]) -> SeatedMatch:
@@ -30,12 +31,19 @@ class Lanes:
         self._block, self._players = block, block.conditions.players
         self.count = self._players if block.conditions.paired else 1
         self._numbers: Sequence[int] = block.numbers
-        self._played: dict[int, PlayedMatch] = {}
+        self._played: dict[int, PackedMatch] = {}
+        self._faulted: dict[int, PlayedMatch] = {}
 
-    @property
-    def matches(self) -> dict[int, PlayedMatch]:
-        """By number and in order, the matches of the deals that were played to the end."""
-        return {number: self._played[number] for number in self._numbers}
+    def packed(self) -> PackedBlock:
+        """Returns the matches of the deals that were played to the end."""
+        return join_matches([self._played[number] for number in self._numbers])
+
+    def faulted(self) -> list[PlayedMatch]:
+        """Returns those of them that have a fault."""
+        return [self._faulted[number] for number in self._numbers if number in self._faulted]
+
+    def unplayed(self) -> frozenset[int]:
+        return frozenset(self._block.numbers).difference(self._numbers)
 
     async def play(self, lane: int, players: Sequence[Player]) -> None:
         block, game = self._block, self._block.conditions.rules()
@@ -51,11 +59,18 @@ class Lanes:
 
         def on_end(seated: SeatedMatch) -> None:
             number, dealt = in_flight.pop(seated)
-            self._played[number] = _played_match(seated, dealt)
+            if seated.finished:
+                ids = dealt.match_id + dealt.deal_id
+                self._played[number] = pack_finished(ids, dealt.slots, dealt.seeds, seated.finished)
+                return
+            match = _played_match(seated, dealt)
+            self._played[number] = pack_match(match)
+            if match.record.faults:
+                self._faulted[number] = match
 
         def on_spent() -> Callable[[SeatedMatch], bool]:
-            faults = {number: one.record.faults for number, one in self._played.items()}
-            faults |= {number: tuple(one.match.faults) for one, (number, _) in in_flight.items()}
+            faults = {number: one.record.faults for number, one in self._faulted.items()}
+            faults |= {number: tuple(one.faults) for one, (number, _) in in_flight.items()}
             kept = self._finished_deals(numbers) | {
                 number // self._players
                 for number in faults

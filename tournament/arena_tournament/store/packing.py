@@ -4,31 +4,61 @@ import json
 import struct
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from itertools import repeat
+from typing import TYPE_CHECKING, Any
 
 from arena_games.record import Fault, FaultKind, Record
 from arena_server.causes import Cause, Diagnosis
 from arena_tournament.model.match import PackedBlock, PlayedMatch, PlayedSeat
+
+if TYPE_CHECKING:
+    from arena_games.kernel.matches import Finished
 
 ID_BYTES = 8
 #: slot, rank, fault (0, or 1 + its place in FAULT_KINDS), score, decisions, seconds, seed
 SEAT = struct.Struct("<BBBiIfI")
 FAULT_KINDS = (FaultKind.TIMEOUT, FaultKind.CRASH, FaultKind.ILLEGAL_MOVE, FaultKind.ERROR)
 NO_SCORE = -(2**31)
+#: One match's part of each of a block's three strings: ids, seats, and JSON.
+PackedMatch = tuple[str, bytes, bytes]
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def pack(matches: Sequence[PlayedMatch]) -> PackedBlock:
-    seats = bytearray()
-    for match in matches:
-        record = match.record
-        faults = {fault.seat: 1 + FAULT_KINDS.index(fault.kind) for fault in record.faults}
-        for place, (slot, decisions, seconds, seed) in enumerate(match.seats):
-            score = NO_SCORE if record.scores is None else record.scores[place]
-            fault = faults.get(place, 0)
-            seats += SEAT.pack(slot, record.ranks[place], fault, score, decisions, seconds, seed)
-    ids = bytes.fromhex("".join(match.id + match.deal for match in matches))
-    text = json.dumps(list(map(_details, matches)), separators=(",", ":"), check_circular=False)
-    return PackedBlock(len(matches), ids, bytes(seats), zlib.compress(text.encode(), 3))
+    return join_matches(list(map(pack_match, matches)))
+
+
+def pack_match(match: PlayedMatch) -> PackedMatch:
+    record, seats = match.record, b""
+    faults = {fault.seat: 1 + FAULT_KINDS.index(fault.kind) for fault in record.faults}
+    for place, (slot, decisions, seconds, seed) in enumerate(match.seats):
+        score = NO_SCORE if record.scores is None else record.scores[place]
+        fault = faults.get(place, 0)
+        seats += SEAT.pack(slot, record.ranks[place], fault, score, decisions, seconds, seed)
+    return match.id + match.deal, seats, _to_json(_details(match)).encode()
+
+
+def pack_finished(
+    ids: str, slots: Sequence[int], seeds: Sequence[int], match: "Finished"
+) -> PackedMatch:
+    """Packs a match that ended in a kernel, as `pack_match` would, without reading its moves."""
+    rows = map(
+        SEAT.pack,
+        slots,
+        match.ranks,
+        repeat(0),
+        match.scores,
+        match.decisions,
+        match.seconds,
+        seeds,
+    )
+    return ids, b"".join(rows), b"[%b,[]]" % match.moves_json
+
+
+def join_matches(matches: Sequence[PackedMatch]) -> PackedBlock:
+    ids, seats, details = zip(*matches, strict=True) if matches else ((), (), ())
+    moves = zlib.compress(b"[%b]" % b",".join(details), 3)
+    return PackedBlock(len(matches), bytes.fromhex("".join(ids)), b"".join(seats), moves)
 
 
 def unpack(block: PackedBlock, only: int | None = None) -> Iterator[PlayedMatch]:
