@@ -1,6 +1,7 @@
 """A table's matches as the timed loop sees them: a batch of turns out, a batch of indices in."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from arena_games.game import IllegalActionError
 from arena_games.kernel.library import kernel_of
@@ -27,8 +28,10 @@ class MatchBatch:
         """Returns the first seat to move, or `OVER`."""
         if not self._has_looked and seated.untouched:
             self._has_looked = True
-            kernel = kernel_of(type(seated.game))
-            self._kernel = KernelMatches(kernel, seated.game) if kernel else None
+            if kernel := kernel_of(type(seated.game)):
+                # A kernel need not take every option that the rules do.
+                with suppress(ValueError):
+                    self._kernel = KernelMatches(kernel, seated.game)
         if self._kernel is not None and self._kernel.game is seated.game and seated.untouched:
             return seated.start_in(self._kernel)
         return seated.match.seat
@@ -43,7 +46,8 @@ class MatchBatch:
         numbers = [seated.number for seated in asked]
         if self._kernel is not None and min(numbers) >= 0:
             return self._kernel.turns(numbers, first_turn_id, most_bytes)
-        turns, size = [], 0
+        turns: list[bytes] = []
+        size = 0
         for turn_id, seated in enumerate(asked, first_turn_id):
             if self._kernel is not None and seated.number >= 0:
                 turn, _ = self._kernel.turns([seated.number], turn_id, most_bytes)

@@ -95,6 +95,8 @@ MOVED = {
     "web.bot_profile:BotVersion": "web.bot_profile:ListedVersion",
     "web.play.parlour": "web.play.human_matches",
     "web.play.parlour:Parlour": "web.play.human_matches:HumanMatches",
+    "web.play.setup:GameOnOffer": "web.play.offer:GameOnOffer",
+    "web.play.setup:games_on_offer": "web.play.offer:games_on_offer",
     "web.play.sitting": "web.play.human_match",
     "web.play.sitting:Sitting": "web.play.human_match:HumanMatch",
     "web.reel": "web.replay",

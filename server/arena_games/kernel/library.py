@@ -43,7 +43,6 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "matches_free": (None, c_void_p),
     "matches_start": (c_int, c_void_p, c_uint32, c_char_p, c_size_t, c_char_p, c_size_t, c_void_p),
     "matches_release": (c_int, c_void_p, c_uint32),
-    "matches_set_time_bank": (c_int, c_void_p, c_uint32, c_uint32, c_uint32),
     "matches_turns": (c_int, c_void_p, c_void_p, c_uint32, c_uint32, c_size_t),
     "matches_play": (c_int, c_void_p, c_void_p, c_void_p, c_uint32, c_double),
     "matches_report": (c_int, c_void_p, c_uint32, c_void_p),

@@ -133,9 +133,10 @@ static int advance(Match *match) {
     return match->id.failed || match->history.failed || match->moves.failed ? OUT_OF_MEMORY : actor;
 }
 
-// `seats` has each seat's seed, move time and time bank. Returns the first seat to move.
+// `seats` has each seat's seed in 64 bits, and then each one's move time and time bank in 32.
+// Returns the first seat to move.
 int arena_matches_start(Matches *all, uint32_t number, const uint8_t *id, size_t id_size,
-                        const uint8_t *deal_key, size_t key_size, const uint64_t *seats) {
+                        const uint8_t *deal_key, size_t key_size, const uint8_t *seats) {
     if (key_size > KEY_MOST_BYTES) {
         return NO_SUCH_MATCH;
     }
@@ -148,10 +149,13 @@ int arena_matches_start(Matches *all, uint32_t number, const uint8_t *id, size_t
     match->id.size = match->history.size = match->moves.size = 0;
     wire_append(&match->id, id, id_size);
     luck_set_key(&match->deal_key, deal_key, key_size);
-    for (int seat = 0; seat < arena_players(&match->state); seat++, seats += 3) {
-        match->seats[seat] = (Seat){.seed = seats[0],
-                                    .move_time_ms = (uint32_t)seats[1],
-                                    .time_bank_ms = (uint32_t)seats[2]};
+    size_t players = (size_t)arena_players(&match->state);
+    for (size_t place = 0; place < players; place++) {
+        Seat *seat = &match->seats[place];
+        *seat = (Seat){0};
+        memcpy(&seat->seed, seats + 8 * place, 8);
+        memcpy(&seat->move_time_ms, seats + 8 * (players + place), 4);
+        memcpy(&seat->time_bank_ms, seats + 8 * (players + place) + 4, 4);
     }
     return advance(match);
 }
@@ -162,15 +166,6 @@ int arena_matches_release(Matches *all, uint32_t number) {
         return NO_SUCH_MATCH;
     }
     match->started = false;
-    return 0;
-}
-
-int arena_matches_set_time_bank(Matches *all, uint32_t number, uint32_t seat, uint32_t bank_ms) {
-    Match *match = find_match(all, number);
-    if (!match || seat >= (uint32_t)arena_players(&match->state)) {
-        return NO_SUCH_MATCH;
-    }
-    match->seats[seat].time_bank_ms = bank_ms;
     return 0;
 }
 

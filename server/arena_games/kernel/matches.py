@@ -2,10 +2,12 @@
 
 import ctypes
 import json
+import struct
 import weakref
 from array import array
 from collections.abc import Sequence
 from ctypes import c_double, c_size_t, c_uint32, c_uint64, c_void_p
+from itertools import chain
 from typing import NamedTuple, NoReturn
 
 from arena_games.game import OVER, AnyGame
@@ -76,6 +78,7 @@ class KernelMatches:
         weakref.finalize(self, call.matches_free, self._matches).atexit = False
         self._output = _Output.from_address(self._matches)
         self._report = _Report()
+        self._seats = struct.Struct(f"={game.players}Q{2 * game.players}I")
         self._deal_keys: dict[int, bytes] = {}
         self._free: list[int] = []
 
@@ -100,12 +103,13 @@ class KernelMatches:
             raise ValueError(f"each of the {self.game.players} seats needs a seed and a clock")
         if len(deal_key) > _LONGEST_KEY:
             raise ValueError(f"a deal's key has at most {_LONGEST_KEY} bytes")
-        seats = array("Q")
-        for seed, (move_time_ms, time_bank_ms) in zip(seeds, clocks, strict=True):
-            seats.extend((seed, _checked(move_time_ms), _checked(time_bank_ms)))
-        number, name = self._free[-1] if self._free else len(self), match_id.encode()
+        try:
+            seats = self._seats.pack(*seeds, *chain.from_iterable(clocks))
+        except struct.error:
+            raise ValueError("a seed has 64 bits, and a clock is two numbers of 32") from None
+        number, name = self._free[-1] if self._free else len(self._deal_keys), match_id.encode()
         seat: int = self._call.matches_start(
-            self._matches, number, name, len(name), deal_key, len(deal_key), seats.buffer_info()[0]
+            self._matches, number, name, len(name), deal_key, len(deal_key), seats
         )
         _check(seat)
         del self._free[-1:]
@@ -142,11 +146,6 @@ class KernelMatches:
             )
         )
         return array("b", self._written())
-
-    def set_time_bank(self, number: int, seat: int, time_bank_ms: int) -> None:
-        """Sets what the seat's later turns say is left of its bank."""
-        arguments = map(_checked, (number, seat, time_bank_ms))
-        _check(self._call.matches_set_time_bank(self._matches, *arguments))
 
     def finish(self, number: int) -> Finished:
         """Takes out a match that is over."""

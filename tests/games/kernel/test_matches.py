@@ -64,12 +64,6 @@ def test_a_message_holds_what_fits_and_at_least_one_turn(name):
     assert len(turns_of(matches, numbers, room=1)) == 1
 
 
-def test_a_turn_tells_what_is_left_of_the_bank(name):
-    matches, numbers = started(name, 1)
-    matches.set_time_bank(0, turns_of(matches, numbers)[0].seat, 17)
-    assert turns_of(matches, numbers)[0].time_bank_ms == 17
-
-
 def test_a_withdrawn_match_takes_its_fault_as_one_played_in_python(name):
     players = max(game_class(name).player_counts)
     matches, numbers = started(name, 1, players)
@@ -107,7 +101,6 @@ def test_a_number_that_is_not_in_play_is_refused(name, number):
         lambda: matches.withdraw(number),
         lambda: matches.observation(number, 0),
         lambda: matches.observation(0, number if number != 1 else 2),
-        lambda: matches.set_time_bank(number, 0, 1),
     ):
         with pytest.raises(ValueError):
             call()

@@ -8,6 +8,8 @@ from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from arena_games.kernel.library import kernel_of
+from arena_games.registry import game_class
 from arena_server.tasks import task_group
 from arena_tournament.cluster.driver import Driver
 from arena_tournament.cluster.placement import Placement, with_workers
@@ -65,6 +67,9 @@ def play_league(
     """Plays what the folder lacks. A league with remote bots needs `remote`."""
     if placement.ray_address is None:
         why_unconfined(league.settings.sandbox)
+    for board in league.boards:
+        # It warns if a kernel is missing, which nobody would hear from a worker.
+        kernel_of(game_class(board.game))
     with StoreWriter(folder, league.name) as store:
         reception = None if remote is None else remote.reception(league, folder)
         run = LeagueRun(league, store, time_limit, reception, make_scheduler)
