@@ -27,6 +27,7 @@ PARTS: dict[str, Callable[[speed.Options], object]] = {
     "fairness": fairness,
     "busy": busy,
     "leaderboard": _script("leaderboard"),
+    "pgn": _script("pgn"),
     "pages": _script("pages"),
     "crowd": _script("crowd"),
 }

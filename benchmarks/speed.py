@@ -36,7 +36,7 @@ def choose(turn):
 run(choose)
 """
 _BOTS = {"`random`": "", "reading the observation": _READER}
-_DEALS = {"hanamikoji": 16_000, "three_little_pigs": 5_000}
+_DEALS = {"hanamikoji": 80_000, "three_little_pigs": 25_000}
 
 
 class Options(NamedTuple):
@@ -97,7 +97,7 @@ def rates(options: Options) -> None:
 
     games = {f"{game}, {kind}": (game, source) for game in _DEALS for kind, source in _BOTS.items()}
     measures = {name: ours(name, *league) for name, league in games.items()}
-    measures["bare gRPC stream, 64 turns a message"] = lambda: bare_rate(64, 3)
+    measures["bare gRPC stream, 512 turns a message"] = lambda: bare_rate(512, 3)
     if binary := options.fastchess:
         measures["fastchess"] = lambda: in_folder(lambda f: fastchess_rate(binary, f))
     if python := options.kaggle_python:
@@ -111,13 +111,13 @@ def rates(options: Options) -> None:
         ratios = (f"{_ratios(values, figures[peer])} |" for peer in peers)
         print(f"| {name} | {spread(values)} |", *ratios)
 
-    print("\n| µs of CPU a decision | Rules | Encoding | Transport | Bot | Store | Ray |", end=" ")
-    print("Start-up | Peak memory | Bytes a match |\n|---|" + "--:|" * 9)
+    print("\n| µs of CPU a decision | Starts and ends | Rules | Encoding | Store |", end=" ")
+    print("Transport | Bot | Ray | Start-up | Peak memory | Bytes a match |\n|---|" + "--:|" * 10)
     for name, (game, _) in games.items():
         run, stages = runs[name][-1], stage_costs(game)
         whole = run.cores_used / run.steady_rate * 1e6
         bots, workers, others = (whole * share for share in run.cpu_shares.values())
-        costs = (stages.rules, stages.encoding, workers - sum(stages), bots, stages.store, others)
+        costs = (*stages, workers - sum(stages), bots, others)
         print(
             f"| {name} |",
             *(f"{cost:.1f} |" for cost in costs),
