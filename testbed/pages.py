@@ -38,12 +38,15 @@ def measure(folder: Path) -> bool:
         )
         match = client.get("/api/matches?fault=none").json()["matches"][0]["match"]
         pages = {
+            "overview": "/overview",
             "leaderboard": "/",
             "the bot with most faults": "/bot" + query(name=bot),
             "matches": "/matches",
             "matches, the last page": "/matches" + query(page=10**9),
             "matches, with every filter": "/matches"
             + query(bot=bot, opponent=opponent, result="loss", fault="none"),
+            "matches, behind an opponent": "/matches"
+            + query(bot=bot, opponent=opponent, result="behind"),
             "replay": f"/matches/{match}",
             "replay, another seat's positions": f"/api/matches/{match}/positions?seat=1",
             "leaderboard as JSON": "/api/leaderboard",

@@ -5,6 +5,7 @@ import shutil
 import socket
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 import uvicorn
@@ -70,3 +71,13 @@ def visiting(browser, root, **options):
     finally:
         page.close()
     assert problems == []
+
+
+def text_problems(page, widths=(360, 768, 1280)):
+    """What is cut or overlaps on the page, at the width of a phone, a tablet and a laptop."""
+    script = Path(__file__).with_name("text_layout.js").read_text()
+    problems = []
+    for width in widths:
+        page.set_viewport_size({"width": width, "height": 800})
+        problems += [f"{page.url} at {width}: {problem}" for problem in page.evaluate(script)]
+    return problems

@@ -3,6 +3,13 @@ from starlette.testclient import TestClient
 
 from arena_tournament.web.app import make_site
 from support.web_leagues import make_awkward_league
+from support.websites import chromium
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture(scope="session")

@@ -2,20 +2,13 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from arena_tournament.web.report import write_report
 from support.web_leagues import MARKUP_MESSAGE, MARKUP_NAME, running_league
-from support.websites import chromium, serving, visiting
+from support.websites import serving, visiting
 
 SETTLED = ".stage:not([aria-busy])"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
 
 
 def test_three_clicks_lead_from_the_leaderboard_to_a_lost_matchs_last_move(browser, league):
@@ -24,9 +17,10 @@ def test_three_clicks_lead_from_the_leaderboard_to_a_lost_matchs_last_move(brows
         page.locator(".ratings").get_by_role("link", name="ada").click()
         page.locator("#losses").get_by_role("link", name="Replay").first.click()
         page.wait_for_selector(SETTLED)
+        expect(page.locator("[data-viewer][aria-current]")).to_have_text("ada")
         page.get_by_role("button", name="Last move").click()
         last = page.locator("#position").get_attribute("max")
-        expect(page).to_have_url(re.compile(rf"\?move={last}$"))
+        expect(page).to_have_url(re.compile(rf"\?move={last}&seat=\d$"))
         expect(page.locator("#moves li:last-child a")).to_have_attribute("aria-current", "step")
         expect(page.locator(".standing tr", has_text="ada")).to_contain_text("2nd")
 
@@ -39,9 +33,9 @@ def test_a_phone_and_a_keyboard_reach_the_matches_of_a_cell(browser, league):
     with serving(league) as site, visiting(browser, site, **phone) as page:
         page.goto(site)
         assert fits()
-        names = page.locator(".ratings tbody th").all_inner_texts()
+        names = page.locator(".ratings .name").all_inner_texts()
         page.get_by_role("button", name="Place").press("Enter")
-        assert page.locator(".ratings tbody th").all_inner_texts() == names[::-1]
+        assert page.locator(".ratings .name").all_inner_texts() == names[::-1]
         page.locator(".cross a[tabindex='0']").press("ArrowRight")
         page.keyboard.press("Enter")
         expect(page.locator("[name=bot]")).to_have_value(names[0])
@@ -60,17 +54,18 @@ def test_a_phone_and_a_keyboard_reach_the_matches_of_a_cell(browser, league):
 
 
 def test_the_leaderboard_follows_a_running_league(browser, tmp_path):
-    with serving(tmp_path) as site, visiting(browser, site) as page:
+    folder = tmp_path / "not made yet"
+    with serving(folder) as site, visiting(browser, site) as page:
         page.goto(site)
         expect(page.locator("h1")).to_have_text("No results yet")
-        with running_league(tmp_path, deals=2) as store_deal:
+        with running_league(folder, deals=2) as store_deal:
             store_deal()
             expect(page.locator(".progress")).to_contain_text(re.compile(r"Live\s+2 of 4"))
             page.get_by_role("button", name="Bot").click()
             page.keyboard.press("Enter")
             store_deal()
         expect(page.locator(".progress")).to_contain_text(re.compile(r"Final\s+4 matches"))
-        assert page.locator(".ratings tbody th").all_inner_texts() == ["bob", "ada"]
+        assert page.locator(".ratings .name").all_inner_texts() == ["bob", "ada"]
         expect(page.get_by_role("button", name="Bot")).to_be_focused()
 
 
@@ -84,5 +79,7 @@ def test_a_report_opens_from_disk(browser, league, tmp_path):
         expect(page.locator(".caption")).to_contain_text(MARKUP_MESSAGE)
         page.keyboard.press("v")
         page.keyboard.press("Home")
-        expect(page).to_have_url(re.compile(r"\.html\?move=0&seat=0$"))
+        expect(page).to_have_url(re.compile(r"\.html\?move=0&seat=2$"))
+        page.get_by_role("link", name="Overview").click()
+        expect(page.locator(".boards h2")).to_have_text(["Hanamikoji", "pigs/<hostile>"])
         assert not page.locator("hostile, [hostile]").count()

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import operator
 from collections import Counter
 from html.parser import HTMLParser
 from urllib.parse import urljoin
@@ -39,10 +40,11 @@ def crawl(client):
     while queue:
         address = queue.pop().partition("#")[0]
         if address.startswith("/matches/"):
-            address, at_a_fault, _ = address.partition("?")
-            if not at_a_fault and not address.startswith("/matches/0"):
+            address, _, asked = address.partition("?")
+            if "move=" not in asked and not address.startswith("/matches/0"):
                 continue
-        if address not in pages:
+        # The lists by seat are many, and differ from the others only in their rows.
+        if address not in pages and "&seat=" not in address.removesuffix("loss&seat=0"):
             response = pages[address] = client.get(address)
             assert response.status_code == 200, address
             if not address.startswith("/api/"):
@@ -100,6 +102,30 @@ def test_filters_find_just_the_matches_that_fit(league, client, board):
         found = [match["match"] for page in pages for match in page["matches"]]
         assert sorted(found) == sorted(expected), asked
         sizes.add(len(found))
+    assert len(sizes) > 4
+
+
+@pytest.mark.parametrize("board", BOARDS)
+def test_filters_find_the_matches_ahead_of_level_with_and_behind_an_opponent(league, client, board):
+    matches, sizes = stored(league, board), set()
+    sides = {"ahead": operator.lt, "level": operator.eq, "behind": operator.gt}
+    for bot, opponent, side, seat in itertools.product(
+        ["", "ada"], ["", MARKUP_NAME], sides, ["", 1]
+    ):
+        expected = {
+            match.id
+            for match in matches
+            for ours, theirs in itertools.permutations(range(len(match.bots)), 2)
+            if bot in ("", match.bots[ours].name)
+            and opponent in ("", match.bots[theirs].name)
+            and seat in ("", ours)
+            and sides[side](match.record.ranks[ours], match.record.ranks[theirs])
+        }
+        asked = {"board": board, "bot": bot, "opponent": opponent, "result": side, "seat": seat}
+        found = client.get("/api/matches", params=asked).json()
+        assert found["total"] == len(expected), asked
+        assert {match["match"] for match in found["matches"]} <= expected
+        sizes.add(found["total"])
     assert len(sizes) > 4
 
 
@@ -162,6 +188,7 @@ def test_a_faults_message_is_told_only_to_its_own_seat_and_the_referee(league, c
         ("/bot?name=ada&board=chess", 404, "chess"),
         ("/matches?opponent=nobody", 404, "nobody"),
         ("/matches?result=maybe", 400, "maybe"),
+        ("/matches?seat=2", 400, "seats 0 to 1"),
         ("/matches?page=-1", 400, "whole number"),
         ("/matches/0123456789abcdef", 404, "0123456789abcdef"),
         ("/matches/<hostile>", 404, "<hostile>"),
@@ -178,13 +205,14 @@ def test_a_seat_must_exist_and_a_move_beyond_the_end_is_the_last(league, client)
     match = stored(league, "hanamikoji")[0]
     assert "seats 0 to 1" in client.get(f"/matches/{match.id}?seat=2").text
     last = len(match.record.moves)
-    assert f">{last} / {last}<" in client.get(f"/matches/{match.id}?move=9999").text
+    page = client.get(f"/matches/{match.id}?move=9999").text
+    assert f'value="{last}" aria-label="Moves made"' in page
 
 
 def test_the_benchmark_reaches_every_page(tmp_path, capsys):
     add_faults(write_large_store(tmp_path, 100, 4))
     measure(tmp_path)
-    assert capsys.readouterr().out.count(" kB") == 9
+    assert capsys.readouterr().out.count(" kB") == 11
 
 
 def test_a_large_field_has_every_rating_and_a_bounded_cross_table(tmp_path, client_for):

@@ -92,6 +92,12 @@ def test_logs_and_play_are_off_when_others_can_come_in(league, options, logs, pl
     assert {file: file.read_bytes() for file in league.iterdir()} == before
 
 
+def test_the_server_starts_before_its_folder_exists_and_does_not_make_it(tmp_path):
+    with command(tmp_path / "results") as client:
+        assert "No results yet" in client.get("/").text
+    assert list(tmp_path.iterdir()) == []
+
+
 @pytest.mark.parametrize("listen", ["8000", ":8000", "localhost:http", "localhost:70000", "a/b:1"])
 def test_a_malformed_address_is_refused(league, listen):
     with pytest.raises(InputError, match="--listen needs HOST:PORT"):

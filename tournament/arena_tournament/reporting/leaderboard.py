@@ -14,6 +14,7 @@ from arena_tournament.ratings.head_to_head import ScoreIntervals, score_interval
 from arena_tournament.ratings.links import Bound
 from arena_tournament.ratings.matches import Floats, Integers, Matches
 from arena_tournament.store.reader import Results
+from arena_tournament.text.paths import without_paths
 
 #: Below this likelihood, the 95% interval of two bots' gap holds 0.
 SURE_ENOUGH = 0.975
@@ -166,6 +167,18 @@ class Leaderboard:
     def unsandboxed_matches(self) -> int:
         return sum(board.unsandboxed_matches for board in self.boards)
 
+    def for_others(self) -> "Leaderboard":
+        """Returns it without the paths of the organiser's machine."""
+        boards = (
+            replace(board, withdrawn=tuple(map(_without_paths, board.withdrawn)))
+            for board in self.boards
+        )
+        return replace(self, boards=tuple(boards))
+
+
+def _without_paths(gone: Withdrawal) -> Withdrawal:
+    return replace(gone, reason=without_paths(gone.reason), log=without_paths(gone.log))
+
 
 def build_leaderboard(results: Results) -> Leaderboard:
     boards = tuple(_stored_board(results, board) for board in results.plan.boards)
@@ -197,12 +210,14 @@ def rate_board(
         lower, upper = ratings.interval(bot)
         standings.append(replace(standing, lower=lower, upper=upper))
     order = np.array([rating.bot for rating in ratings.ranked], np.intp)
+    # A field of thousands has no cross table.
+    points = ratings.points[np.ix_(order, order)] if ratings.points.size else ratings.points
     return RatedBoard(
         name,
         game=None,
         matches=sum(len(group.deal) for group in groups),
         ratings=tuple(_with_close_calls(standings, ratings)),
-        cross_table=CrossTable(ratings.points[np.ix_(order, order)], groups, order),
+        cross_table=CrossTable(points, groups, order),
         unrated=tuple(bot for bot, played in zip(bots, matches, strict=True) if not played),
         anchor=anchor if anchor and any(row.bot == anchor[0] for row in standings) else None,
         players=groups[0].bot.shape[1] if len(groups) == 1 else None,

@@ -41,7 +41,7 @@ def as_json(leaderboard: Leaderboard) -> dict[str, Any]:
     return {
         "complete": leaderboard.complete,
         "name": leaderboard.name,
-        "boards": [_board_fields(board) for board in leaderboard.boards],
+        "boards": [_board_fields(board) for board in leaderboard.for_others().boards],
     }
 
 
@@ -50,7 +50,7 @@ def as_csv(leaderboard: Leaderboard) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(text, _CSV_COLUMNS, lineterminator="\n")
     writer.writeheader()
-    for board in leaderboard.boards:
+    for board in leaderboard.for_others().boards:
         rows: list[dict[str, Any]] = [
             *(_standing_fields(row) | {"grants": " ".join(row.grants)} for row in board.ratings),
             *({"bot": bot, "matches": 0} for bot in board.without_match),
@@ -96,7 +96,9 @@ def _board_fields(board: RatedBoard) -> dict[str, Any]:
 
 
 def _intervals(board: RatedBoard) -> list[list[list[float] | None]]:
-    bots = range(min(len(board.ratings), _MOST_WITH_INTERVALS))
+    bots = range(min(len(board.cross_table.points), _MOST_WITH_INTERVALS))
+    if not bots:
+        return []
     rows = board.cross_table.intervals(bots, bots).round(4).tolist()
     return [[None if math.isnan(ends[0]) else ends for ends in row] for row in rows]
 

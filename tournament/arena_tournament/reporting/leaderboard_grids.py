@@ -56,7 +56,7 @@ def as_table(leaderboard: Leaderboard, cross_table: bool | None = None) -> str:
 
 def as_markdown(leaderboard: Leaderboard, cross_table: bool | None = None) -> str:
     parts = [f"# {_escaped(leaderboard.name)}"]
-    for board in leaderboard.boards:
+    for board in leaderboard.for_others().boards:
         parts.append(f"## {_escaped(_title(board))}")
         for title, grid in _grids(board, cross_table, _MOST_CROSSED_UNASKED):
             header, *rows = (" | ".join(map(_escaped, row)) for row in grid)
@@ -92,7 +92,8 @@ def _grids(
         title = f"Pool {number + 1} of {len(pools)}" if len(pools) > 1 else ""
         # A results file tells nothing of faults and times.
         yield title, [row[:-2] for row in grid] if board.planned_matches is None else grid
-        if cross_table or (cross_table is None and 2 < len(pool) <= _MOST_CROSSED_UNASKED):
+        is_wanted = 2 < len(pool) <= _MOST_CROSSED_UNASKED if cross_table is None else cross_table
+        if is_wanted and board.cross_table.points.size:
             step = math.ceil(len(pool) / math.ceil(len(pool) / most_columns))
             for start in range(0, len(pool), step):
                 columns = range(start, min(start + step, len(pool)))

@@ -21,14 +21,17 @@ def interval_text(board: RatedBoard, standing: Standing, sign: str = "±") -> st
     lower, upper = standing.lower, standing.upper
     if board.anchor and board.anchor[0] == standing.bot:
         return "fixed"
+    if lower is not None and upper is not None:
+        narrower, wider = sorted([standing.elo - lower, upper - standing.elo])
+        if wider - narrower <= _LOPSIDED * wider:
+            return f"{sign}{wider:.0f}"
+    return ends_text(lower, upper)
+
+
+def ends_text(lower: float | None, upper: float | None) -> str:
     if lower is None:
         return "" if upper is None else f"{round(upper)} or less"
-    if upper is None:
-        return f"{round(lower)} or more"
-    narrower, wider = sorted([standing.elo - lower, upper - standing.elo])
-    if wider - narrower > _LOPSIDED * wider:
-        return f"{round(lower)} to {round(upper)}"
-    return f"{sign}{wider:.0f}"
+    return f"{round(lower)} or more" if upper is None else f"{round(lower)} to {round(upper)}"
 
 
 def likelihood_text(standing: Standing) -> str:

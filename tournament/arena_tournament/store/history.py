@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from arena_tournament.model.plan import BoardPlan
 from arena_tournament.model.version import BotVersion
-from arena_tournament.store.database import explained
+from arena_tournament.store.failures import explained
 from arena_tournament.store.outcomes import Outcomes, join_blocks
 from arena_tournament.store.reader import Results
 
@@ -29,11 +29,11 @@ class History(Results):
     """A folder's results, with the queries that only the web pages need."""
 
     @property
-    def fingerprint(self) -> str:
-        """Differs whenever the results do, even if the folder was deleted and played again."""
+    def origin(self) -> str:
+        """Tells these results from those that a folder of the same name had before them."""
         # Two runs of a league can agree in every count, but not in the times that the bots took.
-        latest = list(self._rows("SELECT * FROM blocks ORDER BY id DESC LIMIT 64"))
-        return sha256(repr((self.revision, latest)).encode()).hexdigest()
+        first = list(self._rows("SELECT * FROM blocks ORDER BY id LIMIT 1"))
+        return sha256(repr(first).encode()).hexdigest()
 
     def block_times(self, board: BoardPlan) -> list[BlockTime]:
         """Lists the blocks that count on a board, in the order of its outcomes."""

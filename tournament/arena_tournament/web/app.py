@@ -14,6 +14,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from arena_tournament.model.errors import ArenaError, InputError
+from arena_tournament.text.paths import without_paths
 from arena_tournament.web.errors import BusyError, NotFoundError, OutOfTurnError, UnreadableError
 from arena_tournament.web.guard import Guard
 from arena_tournament.web.links import ServerLinks
@@ -51,7 +52,9 @@ def make_site(
     return Starlette(
         routes=routes,
         middleware=[Middleware(Guard, hosts), Middleware(GZipMiddleware, compresslevel=3)],
-        exception_handlers=dict.fromkeys((ArenaError, HTTPException), partial(_explain, pages)),
+        exception_handlers=dict.fromkeys(
+            (ArenaError, HTTPException), partial(_explain, folder, pages)
+        ),
         lifespan=None if human_matches is None else lambda app: human_matches.opened(),
     )
 
@@ -60,8 +63,15 @@ def _refuse_play(request: Request) -> Response:
     raise NotFoundError("play is off on this server; its organiser can turn it on with --play")
 
 
-def _explain(pages: Pages, request: Request, error: Exception) -> Response:
-    message, revision = str(error), None
+def _for_visitors(message: str, folder: Path) -> str:
+    """Takes the organiser's paths out of a sentence, even a relative one to the folder."""
+    if len(folder.parts) > 1:
+        message = message.replace(str(folder), f"…/{folder.name}")
+    return without_paths(message)
+
+
+def _explain(folder: Path, pages: Pages, request: Request, error: Exception) -> Response:
+    message, revision = _for_visitors(str(error), folder), None
     if isinstance(error, HTTPException):
         status, heading = error.status_code, error.detail.capitalize()
         message = f"there is nothing to {request.method} at this address"

@@ -1,14 +1,19 @@
 """How one bot did on one board."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arena_tournament.model.league import About
+from arena_tournament.model.match import StoredMatch
 from arena_tournament.model.plan import Withdrawal
-from arena_tournament.store.reader import Results
+from arena_tournament.reporting.leaderboard_words import remarks
+from arena_tournament.store.history import History
+from arena_tournament.web.bot_versions import ListedVersion, list_versions
 from arena_tournament.web.match_list import Filter, ListedMatch, Rows, find_rows, list_rows
-from arena_tournament.web.review import BoardReview, Review
+from arena_tournament.web.review import BoardReview, Review, for_others
 
 _LATEST_LOSSES = 6
 _LATEST_FAULTS = 5
@@ -26,10 +31,17 @@ class Against:
     ahead: int
     level: int
     behind: int
+    #: The ends of its score's 95% interval, from 0 to 1.
+    lower: float
+    upper: float
 
     @property
     def matches(self) -> int:
         return self.ahead + self.level + self.behind
+
+    @property
+    def score(self) -> float:
+        return (self.ahead + self.level / 2) / self.matches
 
 
 @dataclass(frozen=True)
@@ -67,14 +79,8 @@ class LoggedFault:
     move: int
     message: str
     log: str
-
-
-@dataclass(frozen=True)
-class ListedVersion:
-    version: str
-    entered: str
-    matches: int
-    current: bool
+    #: Empty for a fault that was stored without any.
+    evidence: dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -89,6 +95,9 @@ class BotProfile:
     fault_counts: dict[str, int]
     latest_faults: list[LoggedFault]
     versions: list[ListedVersion]
+    about: About
+    #: What a reader must know before trusting its figures.
+    remarks: list[str]
 
 
 def profile_of(review: Review, board: BoardReview, bot: str) -> BotProfile:
@@ -98,15 +107,14 @@ def profile_of(review: Review, board: BoardReview, bot: str) -> BotProfile:
     ranks, faults = outcomes.rank[rows, seats], outcomes.fault[rows, seats]
     stored = max(1, sum(len(other.outcomes) for other in review.boards))
     shown_faults = min(_LATEST_FAULTS, max(1, round(_MOST_IDS_SCANNED / stored)))
-    with Results(review.folder, untouched=True) as results:
-        versions = [ListedVersion(v.entrant.version, *v[1:]) for v in results.versions(bot)]
+    with History(review.folder, untouched=True) as results:
+        versions = list_versions(results, board, bot)
         latest_faults = [
-            LoggedFault(match.id, seat, fault.kind.value, fault.move, fault.message, fault.log)
+            fault
             for place in np.flatnonzero(faults)[:shown_faults]
-            for seat in [int(seats[place])]
             for match in [results.match(f"{outcomes.match[rows[place]]:016x}")]
-            for fault in match.record.faults
-            if fault.seat == seat and match.current
+            for fault in _logged_faults(for_others(match))
+            if fault.seat == seats[place] and match.current
         ]
     return BotProfile(
         bot,
@@ -118,19 +126,38 @@ def profile_of(review: Review, board: BoardReview, bot: str) -> BotProfile:
         list_rows(board, rows[ranks > 1][:_LATEST_LOSSES]),
         {kind.value: count for kind, count in outcomes.count_faults(rows, seats).items()},
         latest_faults,
-        versions[::-1],
+        versions,
+        board.rated.about.get(bot, About()),
+        list(remarks(board.rated, bot)),
     )
+
+
+def _logged_faults(match: StoredMatch) -> Iterator[LoggedFault]:
+    for fault in match.record.faults:
+        diagnosis = match.diagnoses.get(fault.seat)
+        evidence = dict(diagnosis.evidence) if diagnosis else {}
+        kind = fault.kind.value
+        yield LoggedFault(
+            match.id, fault.seat, kind, fault.move, fault.message, fault.log, evidence
+        )
 
 
 def _by_opponent(
     board: BoardReview, bot: str, rows: Rows, ranks: NDArray[np.uint8]
 ) -> list[Against]:
     outcomes = board.outcomes
-    sides = 1 + np.sign(ranks[:, None].astype(np.int8) - outcomes.rank[rows].astype(np.int8))
+    sides = 1 + np.sign(ranks[:, None].astype(np.int16) - outcomes.rank[rows])
     cells = np.bincount((3 * outcomes.bot[rows] + sides).ravel(), minlength=3 * len(outcomes.names))
     counts = dict(zip(outcomes.names, cells.reshape(-1, 3).tolist(), strict=True))
-    names = (row.bot for row in board.rated.ratings if row.bot != bot)
-    return [Against(name, *counts[name]) for name in names if any(counts[name])]
+    names = list(board.standings)
+    if bot not in names:
+        return []
+    [ends] = board.rated.cross_table.intervals([names.index(bot)], range(len(names))).tolist()
+    return [
+        Against(name, *counts[name], *interval)
+        for name, interval in zip(names, ends, strict=True)
+        if name != bot and any(counts[name])
+    ]
 
 
 def _by_seat(board: BoardReview, rows: Rows, seats: Rows, ranks: NDArray[np.uint8]) -> list[InSeat]:

@@ -9,6 +9,9 @@ from arena_tournament.reporting.leaderboard import RatedBoard, Standing
 #: More columns than this cannot be read, and would slow the page. A bot's own page has them all.
 MOST_CROSSED = 64
 
+#: Columns are headed by numbers if a name is longer.
+LONGEST_COLUMN_NAME = 16
+
 _MOST_STEPS = 7
 _STEPS = (5, 10, 25, 50, 100, 200, 250, 500, 1000)
 #: One wide interval must not squeeze all the others together.
@@ -31,14 +34,22 @@ class Cell(NamedTuple):
     percent: int
     #: From 0 to 10, and the same distance from 5 as the mirrored cell's.
     heat: int
+    #: The 95% interval of the percentage.
+    interval: str
+    #: Whether that interval leaves out 50.
+    is_clear: bool
 
 
 def axis_for(pool: Sequence[Standing]) -> Axis:
-    reach = [(row.elo, min(max(row.error or 0, 1), _WIDEST_SHOWN)) for row in pool]
-    low, high = min(elo - by for elo, by in reach), max(elo + by for elo, by in reach)
+    low = min(row.elo - _reach(row, row.lower) for row in pool)
+    high = max(row.elo + _reach(row, row.upper) for row in pool)
     widest = 1000 * math.ceil((high - low) / 1000 / _MOST_STEPS)
     step = next((step for step in _STEPS if (high - low) / step <= _MOST_STEPS), widest)
     return Axis(range(math.floor(low / step) * step, math.ceil(high / step) * step + 1, step))
+
+
+def _reach(row: Standing, end: float | None) -> float:
+    return 1 if end is None else min(max(abs(end - row.elo), 1), _WIDEST_SHOWN)
 
 
 def cross_rows(board: RatedBoard) -> list[tuple[Standing, list[Cell]]]:
@@ -46,14 +57,21 @@ def cross_rows(board: RatedBoard) -> list[tuple[Standing, list[Cell]]]:
     shown = board.ratings[:MOST_CROSSED]
     points = board.cross_table.points[:MOST_CROSSED, :MOST_CROSSED]
     meetings = (points + points.T).round().astype(int)
+    ends = board.cross_table.intervals(range(len(shown)), range(len(shown)))
+    rows = zip(shown, points.tolist(), meetings.tolist(), ends.tolist(), strict=True)
     return [
-        (standing, [_cell(*cell) for cell in zip(shown, row_points, row_meetings, strict=True)])
-        for standing, row_points, row_meetings in zip(
-            shown, points.tolist(), meetings.tolist(), strict=True
-        )
+        (standing, [_cell(*cell) for cell in zip(shown, *columns, strict=True)])
+        for standing, *columns in rows
     ]
 
 
-def _cell(opponent: Standing, points: float, matches: int) -> Cell:
-    score = points / matches if matches else 0.5
-    return Cell(opponent.bot, matches, round(100 * score), 5 + round(10 * score - 5))
+def _cell(opponent: Standing, points: float, matches: int, ends: list[float]) -> Cell:
+    score, (low, high) = points / matches if matches else 0.5, ends
+    return Cell(
+        opponent.bot,
+        matches,
+        round(100 * score),
+        5 + round(10 * score - 5),
+        f"{100 * low:.0f}–{100 * high:.0f}",
+        not low <= 0.5 <= high,
+    )

@@ -1,6 +1,7 @@
-"""The pages' data as JSON. Without `logs`, every log in it is empty."""
+"""The pages' data as JSON. Without `logs`, it has no log and names none of a bot's files."""
 
 import json
+from dataclasses import asdict
 from typing import Any
 
 from arena_tournament.reporting.leaderboard_formats import as_json
@@ -15,10 +16,23 @@ def encode(data: object) -> str:
 
 def status_data(review: Review) -> dict[str, Any]:
     boards = [
-        {"name": board.name, "matches": board.matches, "planned_matches": board.planned_matches}
-        for board in review.leaderboard.boards
+        {
+            "name": board.name,
+            "matches": board.rated.matches,
+            "planned_matches": board.rated.planned_matches,
+            "complete": board.rated.complete,
+            "leaders": board.rated.leaders,
+            "first_played": board.first_played,
+            "last_played": board.last_played,
+        }
+        for board in review.boards
     ]
-    return {"revision": review.revision, "state": review.state, "boards": boards}
+    return {
+        "revision": review.revision,
+        "state": review.state,
+        "boards": boards,
+        "seconds_left": review.seconds_left,
+    }
 
 
 def leaderboard_data(review: Review, logs: bool) -> dict[str, Any]:
@@ -32,7 +46,15 @@ def profile_data(profile: BotProfile, logs: bool) -> dict[str, Any]:
     return vars(profile) | {
         "withdrawn": profile.withdrawn and _with_log(vars(profile.withdrawn), logs),
         "latest_faults": [_with_log(vars(fault), logs) for fault in profile.latest_faults],
+        "versions": [_with_file_names(asdict(version), logs) for version in profile.versions],
     }
+
+
+def _with_file_names(version: dict[str, Any], logs: bool) -> dict[str, Any]:
+    if not logs and version["changes"]:
+        for files in version["changes"]["files"] or ():
+            files["names"] = []
+    return version
 
 
 def _with_log(fields: dict[str, Any], logs: bool) -> dict[str, Any]:

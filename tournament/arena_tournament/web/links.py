@@ -94,7 +94,11 @@ class ReportLinks(Links):
         return self._on(board, f"bot-{_ascii_stem(name)}")
 
     def matches(self, board: str, **wanted: str | int | None) -> str | None:
-        return None if any(wanted.values()) else self._on(board, "matches")
+        return (
+            None
+            if any(value is not None for value in wanted.values())
+            else self._on(board, "matches")
+        )
 
     def meetings(self, board: str, bot: str) -> Callable[[str], str]:
         table = f"{self.bot(board, bot)}#opponents"

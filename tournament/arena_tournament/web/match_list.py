@@ -8,10 +8,13 @@ from numpy.typing import NDArray
 
 from arena_games.record import FaultKind
 from arena_tournament.model.errors import InputError
+from arena_tournament.store.outcomes import Outcomes
 from arena_tournament.web.review import BoardReview
 
 PAGE_SIZE = 50
 RESULTS = ("win", "draw", "loss")
+#: Results against one opponent, and how the two ranks then compare.
+SIDES = {"ahead": np.less, "level": np.equal, "behind": np.greater}
 FAULTS = ("any", "none", *(kind.value for kind in FaultKind))
 
 Rows = NDArray[np.intp]
@@ -21,16 +24,19 @@ Rows = NDArray[np.intp]
 class Filter:
     """The matches that are asked for.
 
-    `result` is the bot's. `fault` is the bot's, or without a bot anyone's.
+    `result`, `fault` and `seat` are the bot's, or without a bot anyone's. A result among `SIDES`
+    is against the opponent, or without one against any other seat.
     """
 
     bot: str | None = None
     opponent: str | None = None
     result: str | None = None
     fault: str | None = None
+    seat: int | None = None
 
     def __post_init__(self) -> None:
-        for key, value, known in (("result", self.result, RESULTS), ("fault", self.fault, FAULTS)):
+        results = (*RESULTS, *SIDES)
+        for key, value, known in (("result", self.result, results), ("fault", self.fault, FAULTS)):
             if value not in (None, *known):
                 raise InputError(f"{key} must be one of {', '.join(known)}, not {value!r}")
 
@@ -51,6 +57,8 @@ class ListedMatch:
     seats: list[ListedSeat]
     #: The ids of the deal's other matches.
     rotations: list[str]
+    #: When it was stored, in ISO 8601. None if that is not known.
+    ended: str | None
 
 
 @dataclass(frozen=True)
@@ -67,6 +75,9 @@ def find_rows(board: BoardReview, wanted: Filter) -> Rows:
     bot, opponent = (
         None if name is None else board.number_of(name) for name in (wanted.bot, wanted.opponent)
     )
+    seats = range(board.plan.conditions.players)
+    if wanted.seat not in (None, *seats):
+        raise InputError(f"{board.title} has seats 0 to {seats[-1]}, not {wanted.seat}")
     found, met, faulty = np.zeros((3, len(outcomes)), np.bool_)
     # Seat by seat, since numpy is slow to reduce along so short an axis.
     for seat, (bots, ranks) in enumerate(zip(outcomes.bot.T, outcomes.rank.T, strict=True)):
@@ -76,7 +87,11 @@ def find_rows(board: BoardReview, wanted: Filter) -> Rows:
             faulty |= fits & outcomes.faulted(seat)
         elif wanted.fault:
             faulty |= fits & outcomes.faulted(seat, FaultKind(wanted.fault))
-        if wanted.result == "loss":
+        if wanted.seat not in (None, seat):
+            continue
+        if wanted.result in SIDES:
+            fits &= _is_on_side(outcomes, seat, wanted.result, opponent)
+        elif wanted.result == "loss":
             fits &= ranks > 1
         elif wanted.result:
             fits &= (ranks == 1) & (board.shared_first == (wanted.result == "draw"))
@@ -84,6 +99,17 @@ def find_rows(board: BoardReview, wanted: Filter) -> Rows:
     if wanted.fault:
         found &= ~faulty if wanted.fault == "none" else faulty
     return np.flatnonzero(found & met)[::-1]
+
+
+def _is_on_side(
+    outcomes: Outcomes, seat: int, side: str, opponent: int | None
+) -> NDArray[np.bool_]:
+    found = np.zeros(len(outcomes), np.bool_)
+    for other, (bots, ranks) in enumerate(zip(outcomes.bot.T, outcomes.rank.T, strict=True)):
+        if other != seat:
+            on_side = SIDES[side](outcomes.rank[:, seat], ranks)
+            found |= on_side if opponent is None else on_side & (bots == opponent)
+    return found
 
 
 def find_page(board: BoardReview, wanted: Filter, page: int = 1) -> MatchPage:
@@ -110,6 +136,7 @@ def list_rows(board: BoardReview, rows: Iterable[int]) -> list[ListedMatch]:
             f"{outcomes.deal[row]:016x}",
             _seats(board, row),
             [f"{outcomes.match[other]:016x}" for other in rows_of_deal(board, row) if other != row],
+            board.played_at(row),
         )
         for row in rows
     ]

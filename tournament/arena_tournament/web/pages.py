@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
@@ -9,14 +10,16 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
+from arena_server.evidence import evidence_text
 from arena_tournament.model.match import StoredMatch
-from arena_tournament.text.amounts import counted, duration_text, percent_text
+from arena_tournament.reporting import leaderboard_words
+from arena_tournament.text.amounts import counted, duration_text, percent_text, span_text
 from arena_tournament.text.terminal import printable
 from arena_tournament.web import charts
 from arena_tournament.web.bot_profile import BotProfile
 from arena_tournament.web.data import encode
 from arena_tournament.web.links import Links, query
-from arena_tournament.web.match_list import FAULTS, RESULTS, Filter, MatchPage, list_rows
+from arena_tournament.web.match_list import FAULTS, SIDES, Filter, MatchPage, list_rows
 from arena_tournament.web.policy import REPORT_POLICY
 from arena_tournament.web.replay import replay_of
 from arena_tournament.web.review import BoardReview, Review, game_title
@@ -46,14 +49,15 @@ class Pages:
         """
         return self.render("notice", None, heading=heading, message=message, revision=revision)
 
+    def overview(self, review: Review) -> str:
+        return self.render("overview", review)
+
     def leaderboard(self, review: Review, board: str | None = None) -> str:
         shown = review.board(board) if review.boards or board else None
         return self.render("leaderboard", review, board=shown)
 
     def bot(self, review: Review, profile: BotProfile) -> str:
-        board = review.board(profile.board)
-        standings = {row.bot: row for row in board.rated.ratings}
-        return self.render("bot", review, board=board, profile=profile, standings=standings)
+        return self.render("bot", review, board=review.board(profile.board), profile=profile)
 
     def matches(self, review: Review, board: BoardReview, wanted: Filter, found: MatchPage) -> str:
         return self.render("matches", review, board=board, wanted=asdict(wanted), found=found)
@@ -98,6 +102,13 @@ def _ordinal(number: int) -> str:
     return f"{number}{suffixes.get(number % 10, 'th')}"
 
 
+def _date(iso: str) -> Markup:
+    moment = datetime.fromisoformat(iso)
+    return Markup('<time datetime="{}">{} {} UTC</time>').format(
+        iso, moment.day, f"{moment:%b %Y, %H:%M}"
+    )
+
+
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -111,15 +122,23 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters.update(
         counted=counted,
+        date=_date,
         duration=duration_text,
+        evidence=evidence_text,
         game_title=game_title,
         number="{:,}".format,
         ordinal=_ordinal,
         percent=percent_text,
         script_json=lambda data: Markup(encode(data).replace("<", "\\u003c")),
+        span=span_text,
     )
     environment.globals.update(
-        FAULTS=FAULTS, REPORT_POLICY=REPORT_POLICY, RESULTS=RESULTS, charts=charts, query=query
+        FAULTS=FAULTS,
+        REPORT_POLICY=REPORT_POLICY,
+        SIDES=SIDES,
+        charts=charts,
+        query=query,
+        words=leaderboard_words,
     )
     for template in environment.list_templates():
         environment.get_template(template)

@@ -66,6 +66,7 @@ def _files(review: Review, replays: int, logs: bool) -> Iterator[tuple[str, str]
         if file.name not in _SERVER_ONLY:
             yield paths.static(file.name), file.read_text(encoding="utf-8")
     yield paths.leaderboard(), Pages(paths, logs).leaderboard(review)
+    yield paths.overview(), Pages(paths, logs).overview(review)
     yield "leaderboard.json", encode(leaderboard_data(review, logs))
     for board in review.boards:
         yield paths.leaderboard(board.name), pages.leaderboard(review, board.name)

@@ -2,11 +2,11 @@
 
 import json
 import os
-import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from arena_tournament.launch.temporary import temporary_folder
 from arena_tournament.model.errors import InputError
 
 MANIFEST = "tabletop-arena-report.json"
@@ -26,8 +26,8 @@ def check_replaceable(out: Path) -> set[str]:
 def replace_report(out: Path, files: Iterable[tuple[str, str]]) -> None:
     """Writes the files. The earlier report stays until all of the new one is made."""
     earlier = check_replaceable(out)
-    with tempfile.TemporaryDirectory() as scratch:
-        draft, names = Path(scratch), set()
+    with temporary_folder() as draft:
+        names = set()
         for name, text in files:
             _write(draft / name, text.encode(errors="replace"))
             names.add(name)

@@ -1,21 +1,33 @@
 """One consistent reading of a results folder, from which all pages are made."""
 
+from bisect import bisect_right
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena_games.registry import UnknownGameError, game_class
+from arena_tournament.hosting.bots import REMOTE_VERSION
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.match import StoredMatch
 from arena_tournament.model.plan import BoardPlan
-from arena_tournament.reporting.leaderboard import Leaderboard, RatedBoard, build_leaderboard
+from arena_tournament.reporting.leaderboard import (
+    Leaderboard,
+    RatedBoard,
+    Standing,
+    build_leaderboard,
+)
+from arena_tournament.store.history import BlockTime, History
 from arena_tournament.store.outcomes import Outcomes
 from arena_tournament.store.reader import Results
+from arena_tournament.text.paths import without_paths
 from arena_tournament.web.errors import NotFoundError
+from arena_tournament.web.time_left import seconds_left
 
 
 @dataclass(frozen=True)
@@ -23,6 +35,8 @@ class BoardReview:
     plan: BoardPlan
     rated: RatedBoard
     outcomes: Outcomes
+    #: In the order of the outcomes.
+    blocks: list[BlockTime]
 
     @property
     def name(self) -> str:
@@ -37,8 +51,38 @@ class BoardReview:
     def bots(self) -> list[str]:
         """The names of the bots that play, best first, and then of those withdrawn."""
         rated = self.rated
-        names = [*(row.bot for row in rated.ratings), *rated.unrated]
+        names = [*(row.bot for row in rated.ratings), *rated.without_match]
         return list(dict.fromkeys(names + [gone.bot for gone in rated.withdrawn]))
+
+    @cached_property
+    def standings(self) -> dict[str, Standing]:
+        return {row.bot: row for row in self.rated.ratings}
+
+    @cached_property
+    def sharing(self) -> set[str]:
+        """The bots that share their place with another."""
+        sizes = Counter((row.pool, row.shared_place) for row in self.rated.ratings)
+        return {row.bot for row in self.rated.ratings if sizes[row.pool, row.shared_place] > 1}
+
+    @property
+    def first_played(self) -> str | None:
+        """When the first match that counts was stored, if that is known."""
+        return self.blocks[0].ended if self.blocks else None
+
+    @property
+    def last_played(self) -> str | None:
+        return self.blocks[-1].ended if self.blocks else None
+
+    def played_at(self, row: int) -> str | None:
+        return self.blocks[bisect_right(self._block_ends, row)].ended
+
+    @cached_property
+    def _block_ends(self) -> list[int]:
+        return list(accumulate(block.matches for block in self.blocks))
+
+    def can_be_played(self, bot: str) -> bool:
+        """Says whether the bot is on the board, and is one that this machine can start."""
+        return any(one.name == bot and one.version != REMOTE_VERSION for one in self.plan.entrants)
 
     def number_of(self, bot: str) -> int:
         """The bot's number in the outcomes. A withdrawn bot's is in none of them."""
@@ -62,6 +106,30 @@ class Review:
     revision: str
     leaderboard: Leaderboard
     boards: tuple[BoardReview, ...]
+    #: As `History` gives it.
+    origin: str
+    #: Until all is played, at the pace of the latest matches. None if that is not known.
+    seconds_to_play: float | None
+
+    @property
+    def seconds_left(self) -> float | None:
+        return self.seconds_to_play if self.leaderboard.running else None
+
+    @property
+    def matches(self) -> int:
+        return sum(board.rated.matches for board in self.boards)
+
+    @property
+    def planned_matches(self) -> int:
+        return sum(board.plan.planned_matches for board in self.boards)
+
+    @property
+    def first_played(self) -> str | None:
+        return min(filter(None, (board.first_played for board in self.boards)), default=None)
+
+    @property
+    def last_played(self) -> str | None:
+        return max(filter(None, (board.last_played for board in self.boards)), default=None)
 
     @property
     def state(self) -> str:
@@ -93,25 +161,40 @@ class Review:
                     "this match no longer counts, and its deal may be played again: it is shown "
                     "once the league is complete"
                 )
-            return match
+            return for_others(match)
+
+
+def for_others(match: StoredMatch) -> StoredMatch:
+    """Returns the match without the paths of the organiser's machine."""
+    faults = tuple(
+        fault._replace(message=without_paths(fault.message), log=without_paths(fault.log))
+        for fault in match.record.faults
+    )
+    return match._replace(record=match.record._replace(faults=faults))
 
 
 def game_title(game: str) -> str:
     try:
         return game_class(game).title
-    except UnknownGameError:
+    except (UnknownGameError, ImportError, AttributeError):
         return game
 
 
-def revision_of(results: Results, running: bool) -> str:
-    return sha256(repr((results.revision, running)).encode()).hexdigest()[:16]
+def revision_of(results: History, running: bool) -> str:
+    return sha256(repr((results.origin, results.revision, running)).encode()).hexdigest()[:16]
 
 
 def read_review(folder: Path) -> Review:
-    with Results(folder, untouched=True) as results:
-        leaderboard = build_leaderboard(results)
+    with History(folder, untouched=True) as results:
+        leaderboard = build_leaderboard(results).for_others()
         boards = tuple(
-            BoardReview(plan, rated, results.outcomes(plan))
+            BoardReview(plan, rated, results.outcomes(plan), results.block_times(plan))
             for plan, rated in zip(results.plan.boards, leaderboard.boards, strict=True)
         )
-        return Review(folder, revision_of(results, leaderboard.running), leaderboard, boards)
+        unplayed = sum(board.plan.planned_matches - board.rated.matches for board in boards)
+        to_play = seconds_left(results.latest_arrivals(), unplayed)
+        revision, origin = revision_of(results, leaderboard.running), results.origin
+    for board in leaderboard.boards:
+        # The first call measures all the intervals, and no page should wait for that.
+        board.cross_table.intervals([], [])
+    return Review(folder, revision, leaderboard, boards, origin, to_play)

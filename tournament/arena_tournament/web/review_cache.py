@@ -5,7 +5,7 @@ import time
 from concurrent.futures import Future, wait
 from pathlib import Path
 
-from arena_tournament.store.reader import Results
+from arena_tournament.store.history import History
 from arena_tournament.web.review import Review, read_review, revision_of
 
 _SHORTEST_REST = 1.0
@@ -24,14 +24,15 @@ class ReviewCache:
 
     def current(self) -> Review:
         """Returns the review, which during a run may be some seconds old. Raises `ArenaError`."""
-        with Results(self._folder, untouched=True) as results:
-            running = results.running
+        with History(self._folder, untouched=True) as results:
+            running, origin = results.running, results.origin
             revision = revision_of(results, running)
         with self._lock:
             latest = self._latest
             if latest and latest.revision == revision:
                 return latest
-            may_lag = latest if running and latest and latest.boards else None
+            continues = running and latest and latest.boards and latest.origin == origin
+            may_lag = latest if continues else None
             if may_lag and (self._reading or time.monotonic() < self._rested_at):
                 return may_lag
             began_earlier = self._reading is not None
@@ -42,7 +43,8 @@ class ReviewCache:
         if may_lag and not wait([reading], _PATIENCE).done:
             return may_lag
         review = reading.result()
-        return self.current() if began_earlier and not running else review
+        is_outdated = began_earlier and (not running or review.origin != origin)
+        return self.current() if is_outdated else review
 
     def _read(self, reading: Future[Review]) -> None:
         started = time.thread_time()

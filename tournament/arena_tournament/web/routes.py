@@ -29,6 +29,7 @@ class ResultRoutes:
         self.routes = [
             Route("/", self._leaderboard),
             Route("/api/leaderboard", self._leaderboard),
+            Route("/overview", self._overview),
             Route("/api/status", self._status),
             Route("/api/matches/{id}/positions", self._positions),
             *(
@@ -53,7 +54,11 @@ class ResultRoutes:
         try:
             return json_of(status_data(self._review()))
         except UnreadableError as error:
-            return json_of({"revision": error.state, "state": error.state, "boards": []})
+            state = error.state
+            return json_of({"revision": state, "state": state, "boards": [], "seconds_left": None})
+
+    def _overview(self, request: Request) -> Response:
+        return html(self._pages.overview(self._review()))
 
     def _leaderboard(self, request: Request) -> Response:
         if wants_json(request):
@@ -77,7 +82,8 @@ class ResultRoutes:
 
     def _matches(self, request: Request) -> Response:
         review, asked = self._review(), request.query_params
-        wanted = Filter(*(asked.get(key) or None for key in ("bot", "opponent", "result", "fault")))
+        words = {key: asked.get(key) or None for key in ("bot", "opponent", "result", "fault")}
+        wanted = Filter(**words, seat=whole_number(asked, "seat"))
         board = review.board(asked.get("board") or None, wanted.bot)
         found = find_page(board, wanted, whole_number(asked, "page") or 1)
         if wants_json(request):

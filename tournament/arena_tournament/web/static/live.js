@@ -2,6 +2,7 @@
 "use strict";
 {
   const PAUSE = 1500;
+  const PATIENCE = 10_000;
   const main = document.querySelector("main");
   const offline = document.getElementById("offline");
 
@@ -40,20 +41,30 @@
     slideRows(tops);
   };
 
+  // A proxy answers for a server that has gone, with a page that is not ours.
+  const ask = async (address) => {
+    const response = await fetch(address, { signal: AbortSignal.timeout(PATIENCE) });
+    if (response.status > 500) throw new Error(response.statusText);
+    return response;
+  };
+
   const refresh = async () => {
-    const status = await (await fetch("/api/status")).json();
+    const status = await (await ask("/api/status")).json();
     const selection = getSelection();
     const copyingLog = !selection.isCollapsed && selection.anchorNode.parentElement.closest("pre");
     if (status.revision === main.dataset.revision || copyingLog) return;
     if (main.querySelector(".notice")) return location.reload();
-    const page = await (await fetch(location.href)).text();
+    const page = await (await ask(location.href)).text();
     replace(new DOMParser().parseFromString(page, "text/html"));
   };
 
+  const showAnswered = (answered) => {
+    offline.hidden = answered;
+    for (const element of main.querySelectorAll(".while-live")) element.hidden = !answered;
+  };
+
   const watch = async () => {
-    if (!document.hidden) {
-      offline.hidden = await refresh().then(() => true, () => false);
-    }
+    if (!document.hidden) showAnswered(await refresh().then(() => true, () => false));
     setTimeout(watch, PAUSE);
   };
   setTimeout(watch, PAUSE);

@@ -1,4 +1,4 @@
-// Sorts tables by a column, and moves through the cross table with the arrow keys.
+// Sorts tables by a column, and helps to move through the cross table.
 "use strict";
 {
   const orders = new Map();
@@ -12,7 +12,7 @@
       const [a, b] = [first.cells[column], second.cells[column]];
       return "value" in a.dataset
         ? a.dataset.value - b.dataset.value
-        : collator.compare(a.textContent, b.textContent);
+        : collator.compare(a.querySelector(".name").textContent, b.querySelector(".name").textContent);
     };
     const rows = [...table.tBodies[0].rows];
     table.tBodies[0].append(...rows.sort((a, b) => (descending ? compare(b, a) : compare(a, b))));
@@ -35,6 +35,14 @@
       if (table) sort(table, order);
     }
   });
+
+  const tellOfHiddenColumns = () => {
+    const box = document.querySelector(".crossing .scroll");
+    if (box) box.nextElementSibling.hidden = box.scrollWidth <= box.clientWidth;
+  };
+  tellOfHiddenColumns();
+  addEventListener("resize", tellOfHiddenColumns);
+  document.addEventListener("arena:updated", tellOfHiddenColumns);
 
   const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
   document.addEventListener("keydown", (event) => {
