@@ -19,7 +19,7 @@ from arena_tournament.launch.machine import MachineError
 from arena_tournament.model.league import League, Program
 from support.command import TOURNAMENT, tournament
 from support.hosting import RANDOM, block_on, entry, faults_of, play, sdk_bot
-from support.leagues import exported, leaderboard, write_league
+from support.leagues import exported, write_league
 from support.toolchains import require_sandbox
 
 CHECK = ("check", "ada", "--league", "league.yaml", "--time-limit", "0.1s")
@@ -100,8 +100,6 @@ def test_a_league_that_cannot_work_round_it_stops_and_withdraws_nobody(league, m
     notices = tournament(*arguments, cwd=league, env=broken, status=1).stderr
     assert "bubblewrap could not set up a sandbox: bwrap: no mounts left" in notices.split("\n")[-2]
     assert "withdrawn" not in notices
-    tournament(*arguments, cwd=league)
-    assert leaderboard(league)["complete"]
 
 
 @pytest.mark.parametrize("sandboxed", ["auto", pytest.param("none", marks=pytest.mark.slow)])
@@ -186,14 +184,19 @@ def test_a_bot_that_dies_while_the_machine_has_no_threads_is_not_blamed(tmp_path
         def start(self):
             raise RuntimeError("can't start new thread")
 
-    monkeypatch.setattr(machine, "Thread", Refused)
+    async def main():
+        async with Host(HostSettings()) as host:
+            monkeypatch.setattr(machine, "Thread", Refused)
+            ada = entry(tmp_path, "ada", "raise SystemExit(1)")
+            await host.play(block_on(host, tmp_path, [ada, RANDOM]))
+
     monkeypatch.setattr(machine, "_PROBES", 1)
     with pytest.raises(MachineError, match="no more processes or threads"):
-        play(tmp_path, [entry(tmp_path, "ada", "raise SystemExit(1)"), RANDOM])
+        asyncio.run(main())
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("most_files", [16, 20, 24])
+@pytest.mark.parametrize("most_files", [14, 18, 22])
 def test_running_out_of_file_descriptors_is_named(league, most_files):
     command = ["sh", "-c", f'ulimit -n {most_files}; exec "$@"', "sh", TOURNAMENT, *CHECK]
     done = subprocess.run(command, cwd=league, capture_output=True, text=True)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from arena_tournament.launch import janitor_process
 from arena_tournament.launch.janitor_process import MARK_VARIABLE
-from arena_tournament.launch.machine import MachineError, machine_failures
+from arena_tournament.launch.machine import MachineError, machine_failures, require_spare_capacity
 from arena_tournament.launch.temporary import files_root, socket_root
 
 __all__ = ["MARK_VARIABLE", "Janitor"]
@@ -27,6 +27,8 @@ class Janitor:
     """
 
     def __init__(self, shared: Path | None = None) -> None:
+        # gRPC and Ray start next, and they abort the process if they get no thread or file.
+        require_spare_capacity()
         self.mark = secrets.token_hex(8)
         name = f"arena-{self.mark[:8]}"
         self.files, self.folder = files_root() / name, socket_root() / name
