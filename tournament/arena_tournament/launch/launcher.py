@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 
+from arena_games.kernel.library import kernel_environment
 from arena_games.registry import GAMES_VARIABLE, PLAYING_VARIABLE, game_locations
 from arena_server.causes import Cause
 from arena_server.player import CannotStartError
@@ -142,6 +143,7 @@ class Launcher:
             "PYTHONHASHSEED": "0",
             "GRPC_VERBOSITY": "ERROR",
             **dict.fromkeys(_THREAD_VARIABLES, str(spec.grants.threads or 1)),
+            **kernel_environment(spec.game),
             **dict(spec.environment),
             "ARENA_ADDRESS": f"unix://{_SOCKET}",
             "ARENA_TOKEN": token,
