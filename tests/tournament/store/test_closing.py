@@ -3,6 +3,8 @@
 import re
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
@@ -70,6 +72,34 @@ def test_a_reader_that_opens_as_the_file_is_replaced_gets_the_new_one(folder, mo
         add_deal(writer, 0)
         monkeypatch.setattr(database, "connect", connect_just_before_the_end)
         assert len(list(read_matches(folder))) == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("removed", [[], ["-wal"]])
+def test_a_run_can_follow_a_kill_just_after_the_replacement(folder, removed):
+    program = f"""
+import os, pathlib, sys
+from arena_tournament.store import closing
+from support.writing import add_deal, planned_writer
+def killed(file):
+    [os.unlink(str(file) + suffix) for suffix in {removed}], os._exit(0)
+closing.remove_companions = killed
+with planned_writer(pathlib.Path(sys.argv[1])) as writer:
+    add_deal(writer, 0), print(flush=True), input(), add_deal(writer, 1)
+"""
+    command, tests = [sys.executable, "-c", program, folder], Path(__file__).parents[2]
+    with subprocess.Popen(command, cwd=tests, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as run:
+        run.stdout.readline()
+        reader = Results(folder)
+        run.communicate(b"\n")
+    assert (folder / "results.sqlite-shm").exists()
+    # In a process of its own, since only other processes' locks keep the log's index alive.
+    follow = "import pathlib, sys; from support.writing import *\n"
+    follow += "with planned_writer(pathlib.Path(sys.argv[1])) as writer: add_deal(writer, 2)"
+    subprocess.run([sys.executable, "-c", follow, folder], cwd=tests, check=True)
+    with reader:
+        assert len(list(reader.matches())) == 2
+    assert matches_in_a_copy(folder) == 6
 
 
 def test_without_room_for_a_copy_the_log_is_kept_and_named(folder, monkeypatch, capsys):

@@ -113,6 +113,9 @@ def open_for_writing(folder: Path) -> sqlite3.Connection:
             _create(file)
         connection = connect(file)
         on_failure.callback(connection.close)
+        if connection.execute("PRAGMA journal_mode").fetchone()[0] != "wal":
+            # A kill may have left the index of an earlier log, which an old reader keeps alive.
+            _remove(Path(f"{file.resolve()}-shm"))
         # The log lets readers in during a run. NORMAL may lose the last blocks in a power cut, but
         # never damages the file, and lost blocks are played again.
         connection.execute("PRAGMA journal_mode = WAL")
