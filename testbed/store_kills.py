@@ -33,6 +33,7 @@ bots: [{{builtin: random, name: ada}}, {{builtin: random, name: ben}}]
 _SECONDS_BETWEEN_READINGS = 0.1
 _MOST_KILLS_A_LEAGUE = 12
 _EARLY_WRITES = 30
+_ATTEMPTS_AT_A_WRITE = 4
 
 
 class Target(NamedTuple):
@@ -133,7 +134,7 @@ class StoreSoak:
         self._folder, self._temporary = folder, temporary
         (folder / "league.yaml").write_text(_LEAGUE)
         self._numbers, self._lock = itertools.count(), threading.Lock()
-        self.kills = self.targets_hit = self.leagues = 0
+        self.kills = self.leagues = 0
         with self._league(held=False) as unbroken:
             began = time.monotonic()
             unbroken.run()
@@ -155,8 +156,8 @@ class StoreSoak:
             *(Target(write, held) for held, writes in found.items() for write in writes[same:]),
         ]
 
-    def break_league(self, target: Target, random_kills: int, seed: float) -> None:
-        """Kills a new league at its target and then at random, and lets it finish."""
+    def break_league(self, target: Target, random_kills: int, seed: float) -> int:
+        """Kills a new league at its target and at random, lets it finish, and counts the kills."""
         rng, kills = random.Random(seed), 0
         moments: list[Write | float] = [target.write] if target.write else []
         moments += [self._random_moment(rng) for _ in range(random_kills)]
@@ -172,8 +173,8 @@ class StoreSoak:
                 raise
         with self._lock:
             self.kills += kills
-            self.targets_hit += bool(target.write and kills)
             self.leagues += 1
+        return kills
 
     def _random_moment(self, rng: random.Random) -> Write | float:
         # Time alone would seldom find a write, such as those that repair what a kill has left.
@@ -198,20 +199,24 @@ def soak_store(kills: int, side_by_side: int = 3, seed: int = 0) -> str:
     with short_folder() as folder, short_folder() as temporary:
         soak, rng = StoreSoak(folder, temporary), random.Random(seed)
         writes = soak.targets()
-        targets = rng.sample(writes, min(len(writes), kills // 3))
+        left = chosen = rng.sample(writes, min(len(writes), kills // 3))
         with ThreadPoolExecutor(side_by_side) as threads:
-            quotas = [2] * len(targets)
-            while targets or soak.kills < kills:
-                if not targets:
-                    whole, rest = divmod(kills - soak.kills, _MOST_KILLS_A_LEAGUE)
-                    quotas = [_MOST_KILLS_A_LEAGUE] * whole + [rest] * bool(rest)
-                    targets = [Target(None, rng.random() < 0.5) for _ in quotas]
+
+            def break_leagues(targets: list[Target], quotas: list[int]) -> list[int]:
                 seeds = [rng.random() for _ in targets]
-                list(threads.map(soak.break_league, targets, quotas, seeds))
-                targets = []
+                return list(threads.map(soak.break_league, targets, quotas, seeds))
+
+            # A passing reader can keep a run from its last writes, so a miss is tried again.
+            for _ in range(_ATTEMPTS_AT_A_WRITE):
+                made = break_leagues(left, [2] * len(left))
+                left = [target for target, count in zip(left, made, strict=True) if not count]
+            while soak.kills < kills:
+                whole, rest = divmod(kills - soak.kills, _MOST_KILLS_A_LEAGUE)
+                quotas = [_MOST_KILLS_A_LEAGUE] * whole + [rest] * bool(rest)
+                break_leagues([Target(None, rng.random() < 0.5) for _ in quotas], quotas)
         wait_for(lambda: not processes_in(temporary), "the runs' processes to end", 60)
         assert not os.listdir(temporary), f"left behind: {os.listdir(temporary)}"
     return (
-        f"{soak.kills} kills without Ray, at {soak.targets_hit} of a run's {len(writes)} writes "
-        f"and at random: all {soak.leagues} leagues gave the same {len(soak.export)} matches"
+        f"{soak.kills} kills without Ray, at {len(chosen) - len(left)} of a run's {len(writes)} "
+        f"writes and at random: all {soak.leagues} leagues gave the same {len(soak.export)} matches"
     )

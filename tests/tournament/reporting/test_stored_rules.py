@@ -64,7 +64,7 @@ def test_the_moves_are_shown_as_recorded_and_a_seat_sees_only_its_own(tmp_path, 
         lines = list(transcript(match, viewer, positions=True))
         shown = [line.partition("  [")[2][:-1] for line in lines if line.endswith("]")]
         assert shown == [text for seat, text in match.record.moves if viewer in (None, seat)]
-        assert reason in lines[2] and lines[-1].startswith("Rank")
+        assert reason in lines[2] and any(line.startswith("Rank 1") for line in lines)
 
 
 def test_verify_says_what_it_could_not_check(tmp_path):

@@ -39,13 +39,21 @@ def _print_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
 
+        from arena_games.kernel.library import kernel_statuses
+
         print(version("tabletop-arena"))
+        for game, status in kernel_statuses().items():
+            print(f"{game} kernel: {status}")
         raise typer.Exit
 
 
 def _options(
     version: bool = typer.Option(
-        False, "--version", callback=_print_version, is_eager=True, help="Show the version."
+        False,
+        "--version",
+        callback=_print_version,
+        is_eager=True,
+        help="Show the version, and which games' kernels are in use.",
     ),
 ) -> None:
     """Tournaments for board-game bots."""

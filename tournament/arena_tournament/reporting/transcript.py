@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from textwrap import indent
 
+from arena_games.ending import ending_of
 from arena_server.evidence import evidence_text
 from arena_tournament.model.match import StoredMatch
 from arena_tournament.reporting.narration import Moment, RecordedStep, narrate, recorded_steps
@@ -48,6 +49,12 @@ def transcript(stored: StoredMatch, viewer: int | None, positions: bool) -> Iter
     for seat in sorted(range(len(names)), key=record.ranks.__getitem__):
         score = "" if record.scores is None else f", score {record.scores[seat]}"
         yield f"Rank {record.ranks[seat]}: {names[seat]} (seat {seat}){score}"
+    game, state = (moment.game, moment.state) if isinstance(moment, Moment) else (None, None)
+    ending = ending_of(game, state, record, names)
+    yield "\n" + ending.sentence
+    for seat, name in enumerate(names):
+        if record.scores and ending.parts[seat]:
+            yield f"  {name}: {record.scores[seat]} = {ending.sum_text(seat)}"
 
 
 def _position(moment: Moment, viewer: int | None) -> str:
