@@ -14,7 +14,7 @@ from arena_tournament.launch.temporary import problem_of
 class Surroundings(ABC):
     def __init__(self, temporary_folder: Path) -> None:
         self._temporary_folder = temporary_folder
-        self._ended = False
+        self._ended = self._cleared = False
 
     def release(self, exit_status: int | None = None) -> None:
         """Removes what was set up, once the process has ended or has failed to begin."""
@@ -25,9 +25,11 @@ class Surroundings(ABC):
     def raise_if_to_blame(self, output: str) -> None:
         """Raises `MachineError` if the process's failure may be the machine's doing."""
         # What a bot that still runs has used up cannot be told from what the machine lacks.
-        if self._ended:
+        if self._ended and not self._cleared:
             require_spare_capacity()
             self._check(output)
+            # One failed start may be charged in thousands of matches.
+            self._cleared = True
 
     def _require_temporary_folder(self) -> None:
         if problem := problem_of(self._temporary_folder):
