@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from arena_tournament import read_leaderboard
+from arena_tournament import read_leaderboard, read_league
+from arena_tournament.building.batch import build_league
 from arena_tournament.model.league import About
 from arena_tournament.model.plan import Plan, Withdrawal
 from support.command import tournament
@@ -98,6 +99,13 @@ def test_a_failed_build_is_marked_until_the_bot_is_built(built, capsys):
     made_by_hand = (built / "ada/source.txt").stat().st_mtime + 3600
     os.utime(built / "ada/made.py", (made_by_hand, made_by_hand))
     assert plan_only(built).boards[0].failed_builds == ()
+
+
+def test_a_bot_whose_only_build_failed_is_marked_too(built, capsys):
+    (built / "ada/bot.yaml").write_text("build: 'false'\ncommand: python source.txt")
+    assert "failed" in dict(build_league(read_league(built / "league.yaml"))).values()
+    assert plan_only(built).boards[0].failed_builds == ("ada",)
+    assert "build of ada failed, so it plays as it is" in capsys.readouterr().err
 
 
 def test_the_plan_has_each_bots_credits_and_an_older_plan_reads_without(built):

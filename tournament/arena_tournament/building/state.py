@@ -61,7 +61,16 @@ def remember_failure(program: Program) -> None:
         stamp = _failure_stamp(program)
         stamp.parent.mkdir(parents=True, exist_ok=True)
         stamp.touch()
-        _stamp(program).unlink(missing_ok=True)
+        if was_built(program):
+            _stamp(program).write_text("")
+
+
+def was_built(program: Program) -> bool:
+    """Says whether a build of ours has ever succeeded in its folder."""
+    try:
+        return _stamp(program).exists()
+    except (OSError, RuntimeError):
+        return False
 
 
 def latest_build_failed(program: Program) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arena_tournament.building.commands import stale_build
-from arena_tournament.building.state import latest_build_failed, missing_product
+from arena_tournament.building.state import latest_build_failed, missing_product, was_built
 from arena_tournament.hosting.bots import bot_of, conditions_of
 from arena_tournament.hosting.deals import table_key
 from arena_tournament.hosting.given import Given
@@ -162,9 +162,9 @@ def line_up(
         else:
             if latest_build_failed(entry.program) and not missing_product(entry.program):
                 failed_builds.add(name)
+                what = "an earlier one plays" if was_built(entry.program) else "it plays as it is"
                 notify(
-                    f"warning: the latest build of {name} failed, so an earlier one plays: "
-                    "run `tournament build`"
+                    f"warning: the latest build of {name} failed, so {what}: run `tournament build`"
                 )
             elif warning := stale_build(entry):
                 notify(f"warning: {warning}")

@@ -117,7 +117,7 @@ def _play(comparison: Comparison, duel: Duel, tally: Tally, snapshots: Path) -> 
 
         def on_counted(block: Block, result: BlockResult) -> None:
             if stored:
-                stored.add(block, result._replace(logs={}))
+                stored.add(block, result)
             progress.update()
 
         def keep_logs(logs: Mapping[str, str]) -> None:

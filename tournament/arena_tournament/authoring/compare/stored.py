@@ -13,7 +13,6 @@ from arena_tournament.model.errors import InputError
 from arena_tournament.model.plan import BoardPlan, Plan, PlanKind
 from arena_tournament.model.version import BotVersion
 from arena_tournament.store.database import NoResultsError
-from arena_tournament.store.logs import append_log
 from arena_tournament.store.reader import Results
 from arena_tournament.store.writer import StoreWriter
 
@@ -47,8 +46,6 @@ class StoredComparison:
 
     def add(self, block: Block, result: BlockResult) -> None:
         self.store.add_result(self._table, block, result)
-        for name, text in result.logs.items():
-            append_log(self.store.folder, name, text)
 
 
 def check_folder(folder: Path) -> None:
