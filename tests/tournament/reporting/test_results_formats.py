@@ -11,7 +11,10 @@ import zipfile
 import pytest
 
 from arena_tournament.model.errors import InputError
+from arena_tournament.ratings.elo import MOST_IN_A_SQUARE
 from arena_tournament.reporting.leaderboard_file import rate_file
+from arena_tournament.reporting.leaderboard_formats import as_json
+from arena_tournament.reporting.leaderboard_grids import as_table
 from arena_tournament.reporting.results_file import read_results
 from arena_tournament.reporting.results_formats import source
 from support.command import tournament
@@ -105,6 +108,9 @@ OTHERS = {
     ),
     "long cells": by_game("white,black,result,talk", *(f"{r},{'x' * 200_000}" for r in CHESS)),
     "JSON lines": "\n".join(map(json.dumps, VOTES)),
+    "pasted JSON": f"// votes\n```json\n{json.dumps(VOTES)}\n```\n",
+    "a score that was not recorded": TABLES["goals"] + "Ash,Yew,1,\nAsh,Yew,NA,NA\n",
+    "an agent that failed": by_game("agent_0,agent_1,reward_0,reward_1", "0,", "1,1", ",0", "1,2"),
     "a JSON list": json.dumps(VOTES, indent=1),
     "a list of episodes": json.dumps({"result": {"teams": [{"id": 1}], "episodes": EPISODES}}),
     "replays": "".join(json.dumps({"info": {"TeamNames": p}, "rewards": g}) for p, g in GAMES),
@@ -256,6 +262,7 @@ def test_marks_in_scores(file, capsys, separator, more, less, doubtful):
         (TABLES["points"] + "a,b,2\n", {}, "line 6: the result '2' is not"),
         (TABLES["points"] + "a,b,-1\n", {}, "line 6: the result '-1' is not"),
         (TABLES["votes"] + "a,b,Ash\n", {}, "line 6: the winner 'Ash' is not"),
+        ("p1,p2,winner\n2,1,1\n3,4,1\n", {}, "line 3: .* a player of that name or a side"),
         (TABLES["goals"] + "a,b,1,x\n", {}, "line 6: the score 'x' is not a number"),
         (TABLES["own results"] + "9,a,2\n", {}, "line 10: .* ranks or scores"),
         ('white,black,result,note\na,b,1-0,"oh\nb,a,1-0,\n', {}, "line 2: .* quote left open"),
@@ -285,3 +292,25 @@ def test_a_pgn_is_not_held_in_memory(file, monkeypatch):
         tracemalloc.stop()
     assert len(board.groups()[0].deal) == 1000
     assert peak < path.stat().st_size / 4
+
+
+def test_our_own_json_export_is_rated_like_its_csv(file):
+    seats = [
+        {"bot": "Ash", "rank": 1, "score": 0, "fault": None},
+        {"bot": "Yew", "rank": 2, "score": 9, "fault": {"kind": "timeout", "move": 3}},
+    ]
+    match = {"board": "pigs", "game": "pigs", "deal": "d", "seats": seats, "moves": [{"seat": 0}]}
+    (board,) = rate_file(file("\n".join(json.dumps({"match": m} | match) for m in "ab"))).boards
+    assert (board.name, board.game, board.matches) == ("pigs", "pigs", 2)
+    assert [(r.bot, r.faults, r.error) for r in board.ratings] == [
+        ("Ash", 0, None),
+        ("Yew", 2, None),
+    ]
+
+
+def test_more_players_than_a_cross_table_holds(file):
+    games = "".join(f"p{n},p{n // 2},{CHESS[n % 3]}\n" for n in range(1, MOST_IN_A_SQUARE + 1))
+    leaderboard = rate_file(file("white,black,result\n" + games + "a,b,1-0\nb,c,1-0\n"))
+    (board,) = as_json(leaderboard)["boards"]
+    assert (len(board["ratings"]), board["cross_table"]) == (MOST_IN_A_SQUARE + 4, [])
+    assert "Pool 2 of 2" in as_table(leaderboard, cross_table=True)

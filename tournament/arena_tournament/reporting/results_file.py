@@ -119,8 +119,11 @@ def _report_skipped(source: Source, layout: Layout, board: FileBoard, where: str
                 "another column, as in --columns match=Year+Race."
             )
     if board.unplaced:
-        results = "result" + "s" * (board.unplaced > 1)
-        notify(f"Ranked last: {board.unplaced:,} {results}{where} without a place or score.")
+        count, line = board.unplaced
+        notify(
+            f"Ranked last: {count:,} result{'s' * (count > 1)}{where} without a place or score "
+            f"({'the first is ' * (count > 1)}in the match on line {line})."
+        )
 
 
 def _warn_of_like_names(board: FileBoard) -> None:

@@ -16,7 +16,7 @@ from arena_tournament.reporting.results_formats.cells import NOTHING, UNPLACED
 MOST_PLAYERS = 3000
 UNFINISHED, SELF_PLAY, UNNAMED, LONE = "unfinished", "self-play", "unnamed", "lone"
 
-_ROUNDED_ID = re.compile(r"\d[.,]?\d*E\+\d+")
+_ROUNDED_ID = re.compile(r"\d[.,]?\d*E\+[1-9]\d+")
 _NO_DEAL = -1
 
 
@@ -39,8 +39,8 @@ class FileBoard:
     game: str | None
     #: By reason.
     skipped: dict[str, Skipped]
-    #: How many results were ranked last for want of a place.
-    unplaced: int
+    #: How many results were ranked last for want of a place, and where the first's match starts.
+    unplaced: tuple[int, int] | None
     _groups: list[Matches] = field(repr=False)
 
     def groups(self) -> list[Matches]:
@@ -109,13 +109,14 @@ class BoardRows:
             chosen = kept & (sizes == size)
             seats = order[starts[chosen, None] + np.arange(size)]
             groups.append(Matches(numbers[player[seats]], rank[seats], deal[chosen]))
+        unplaced = match[(rank == UNPLACED) & kept[match]]
         return FileBoard(
             self._name,
             players={names[old]: new for new, old in enumerate(np.flatnonzero(seated).tolist())},
             faults=Counter(names[player[seat]] for seat in self._faulty_seats if kept[match[seat]]),
             game=(next(iter(self._games)) or None) if len(self._games) == 1 else None,
             skipped=skipped,
-            unplaced=sum(int((group.rank == UNPLACED).sum()) for group in groups),
+            unplaced=(len(unplaced), self._line[unplaced[0]]) if len(unplaced) else None,
             _groups=groups,
         )
 

@@ -113,22 +113,36 @@ class Verdicts:
                     elif "white" in sides and role == "winner":
                         self._words |= {"w": float(ours == "white"), "b": float(ours != "white")}
         self._chess = "white" in self._words
+        self._uses: set[str] = set()
         self._known: dict[str, float | None] = {}
 
     def points(self, cell: str, first: str, second: str) -> float | None:
-        if cell not in self._known or self._role == "winner":
-            name = name_in(cell)
-            if name in (first, second) and (self._role == "winner" or not name.isdigit()):
-                return float(name == first)
+        name = name_in(cell)
+        if name and name in (first, second) and (self._role == "winner" or not name.isdigit()):
+            points = float(name == first)
+            if self._words.get(plain(name), points) != points:
+                self._note_use(cell, "a player")
+            return points
         if cell not in self._known:
             try:
                 self._known[cell] = self._read(cell)
             except ValueError:
-                named = [name_in(cell).casefold() == one.casefold() for one in (first, second)]
+                named = [name.casefold() == one.casefold() for one in (first, second)]
                 if sum(named) != 1:
                     raise
                 return float(named[0])
+            if plain(cell) in self._words:
+                self._note_use(cell, "a side")
         return self._known[cell]
+
+    def _note_use(self, cell: str, use: str) -> None:
+        """Players may be named 1 and 2, or A and B, so long as the column means just one thing."""
+        self._uses.add(use)
+        if len(self._uses) > 1:
+            raise ValueError(
+                f"the {self._role} {cell[:80]!r} could mean a player of that name or a side; "
+                "rename those players"
+            )
 
     def _read(self, cell: str) -> float | None:
         text = re.sub(r'^\'|^="(.*)"$', r"\1", cell.casefold())

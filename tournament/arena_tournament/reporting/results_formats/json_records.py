@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from arena_tournament.reporting.results_formats.records import Record
-from arena_tournament.reporting.results_formats.source import Source
+from arena_tournament.reporting.results_formats.source import JSON_REMARK, Source
 
 _LISTS_OF_GAMES = ("episodes", "matches", "games", "battles", "votes", "results", "rounds", "data")
 _LISTS_OF_PLAYERS = ("agents", "seats", "players")
 #: The brackets and commas of an outer list, which is read an item at a time.
-_BETWEEN = re.compile(r"[\s,\[\]]*")
+_BETWEEN = re.compile(rf"(?:[\s,\[\]]|{JSON_REMARK})*+")
 
 
 def read_json_records(source: Source) -> Iterator[Record]:

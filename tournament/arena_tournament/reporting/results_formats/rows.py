@@ -73,9 +73,14 @@ class RowReader:
             if (points := verdicts.points(row[role], first, second)) is not None:
                 return 1 - points, points
         # Many files leave the winner of a draw empty, and then the scores tell.
-        if "score1" in row:
+        if "score1" in row and not self._lacks_a_score(row):
             return self._scores.rank(row["score1"]), self._scores.rank(row["score2"])
         return cells.UNPLACED, cells.UNPLACED
+
+    def _lacks_a_score(self, row: Row) -> bool:
+        """On Kaggle an agent that fails gets no reward. Elsewhere the score was not recorded."""
+        lacking = {row["score1"].casefold(), row["score2"].casefold()} & cells.NOTHING
+        return bool(lacking) and "reward" not in self._layout.heading("score1").casefold()
 
 
 def _known(name: str) -> str:

@@ -42,7 +42,9 @@ _BAD_BYTE = re.compile("[\udc00-\udcff]")
 # Latin-1 stands in for the five bytes that Windows leaves out, so no two names merge.
 _WINDOWS = {0xDC00 + b: bytes([b]).decode("cp1252", "ignore") or chr(b) for b in range(256)}
 _PGN_TAG = re.compile(r'^[ \t]*\[\s*(?:Event|White|Black|Result)\s+"', re.M)
-_JSON = re.compile(r'\s*(\[\s*\{|\{\s*"|\[\s*\]\s*$)')
+#: A line such as people put around JSON that they paste.
+JSON_REMARK = r"(?:#|//|```).*"
+_JSON = re.compile(rf"(?:\s|{JSON_REMARK})*+" r'(\[\s*\{|\{\s*"|\[\s*\]\s*$)')
 
 
 def _mark_bad_bytes(error: UnicodeError) -> tuple[str, int]:
