@@ -12,7 +12,7 @@ from scipy.sparse import csgraph, linalg  # type: ignore[import-untyped]
 
 from arena_tournament.ratings.fit import Fit, fit_pool
 from arena_tournament.ratings.links import Flags, mark_bounds
-from arena_tournament.ratings.matches import Floats, Matches, PairTotals
+from arena_tournament.ratings.matches import Floats, Integers, Matches, PairTotals
 from arena_tournament.ratings.pool import Variance
 from arena_tournament.ratings.scatter import residuals_by_deal
 
@@ -69,7 +69,7 @@ class LargePool:
             ],
             format="csr",
         )
-        self.deals = np.bincount(by_deal.indices, minlength=pairs.bots)
+        self.deals: Integers = np.bincount(by_deal.indices, minlength=pairs.bots)
         self._moves = np.empty((pairs.bots, _SAMPLES), np.float32)
         scores = np.empty_like(self._moves)
         rng, prior_deviation = np.random.default_rng(0), np.sqrt(fit.prior_scatter)
@@ -80,8 +80,8 @@ class LargePool:
             scores[:, sample], self._moves[:, sample] = score, curvature.solve(score)
         # A bot moves mostly with its own score, whose variance is known exactly. Scaling that part
         # to it takes most of the luck out of so few samples.
-        exact = np.bincount(by_deal.indices, by_deal.data**2, pairs.bots)
-        exact += pairs.by_bot(fit.prior_scatter, fit.prior_scatter)
+        exact = pairs.by_bot(fit.prior_scatter, fit.prior_scatter)
+        exact += np.bincount(by_deal.indices, by_deal.data**2, pairs.bots)
         sampled = np.maximum(np.einsum("ij,ij->i", scores, scores), 1e-30)
         slope = np.einsum("ij,ij->i", scores, self._moves) / sampled
         scores *= (slope * (np.sqrt(exact * _SAMPLES / sampled) - 1))[:, None]

@@ -26,8 +26,8 @@ def find_bounds(reaches: Flags) -> list[Bound | None]:
     peers = reaches & reaches.T
     beats = reaches & ~peers
     majority = 2 * peers.sum(axis=1) > len(reaches)
-    above = ~beats.any(axis=0) | beats[:, majority].any(axis=1)
-    below = ~beats.any(axis=1) | beats[majority].any(axis=0)
+    above = np.asarray(~beats.any(axis=0) | beats[:, majority].any(axis=1))
+    below = np.asarray(~beats.any(axis=1) | beats[majority].any(axis=0))
     return mark_bounds(majority, above, below)
 
 

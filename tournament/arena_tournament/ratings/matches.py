@@ -73,7 +73,8 @@ class PairTotals(NamedTuple):
 
 
 def total_pairs(bots: int, groups: Sequence[Matches]) -> PairTotals:
-    keys, sums = np.zeros(0, np.int64), np.zeros((4, 0))
+    keys: Integers = np.zeros(0, np.int64)
+    sums = np.zeros((4, 0))
     waiting: list[tuple[Integers, Floats]] = []
     for group in groups:
         parts = 1 + group.bot.size * (group.bot.shape[1] - 1) // (2 * SEATS_AT_ONCE)

@@ -49,7 +49,7 @@ class SmallPool:
         fit = fit_pool(pairs, prior, _solve)
         self.strength = fit.strength
         curvature, constant = _regular(pairs, fit.information)
-        sensitivity = np.linalg.inv(curvature)
+        sensitivity = np.asarray(np.linalg.inv(curvature), float)
         del curvature
         sensitivity -= 1 / (constant * pairs.bots**2)
         scatter, self.deals = measure_scatter(groups, fit.strength)

@@ -86,7 +86,7 @@ def _objects_under(value: dict[str, Any], keys: tuple[str, ...]) -> list[dict[st
 
 
 def _cells(value: dict[str, Any], prefix: str = "") -> dict[str, str]:
-    cells = {}
+    cells: dict[str, str] = {}
     for key, item in value.items():
         if isinstance(item, dict):
             cells |= _cells(item, f"{prefix}{key}.")
