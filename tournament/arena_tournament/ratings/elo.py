@@ -86,6 +86,9 @@ def rate_matches(
         _split_by_pool(totals, groups),
         key=lambda p: (-len(p.bots), -p.pairs.points.sum(), min(names[bot] for bot in p.bots)),
     )
+    # With several pools, the parts are a copy of the totals, which a large field has no room for.
+    kept = totals if len(names) <= MOST_IN_A_SQUARE else None
+    del totals
     held = (names.index(anchor[0]), anchor[1]) if anchor and anchor[0] in names else None
     estimates, ranked = _Estimates(len(names), held), []
     for number, (bots, pairs, matches) in enumerate(parts):
@@ -101,8 +104,7 @@ def rate_matches(
             rows.append(Rating(bot, elo + lead, error, bound, number))
         # Rounded, so that equal bots are listed by name and not by the last bits of a sum.
         ranked += sorted(rows, key=lambda row: (-round(row.elo, 6), names[row.bot]))
-    square = len(names) <= MOST_IN_A_SQUARE
-    points = totals.square(*totals.points) if square else np.zeros((0, 0))
+    points = kept.square(*kept.points) if kept else np.zeros((0, 0))
     return Ratings(tuple(ranked), points, estimates)
 
 

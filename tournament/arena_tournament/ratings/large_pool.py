@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse  # type: ignore[import-untyped]
 from scipy.sparse import csgraph, linalg  # type: ignore[import-untyped]
 
-from arena_tournament.ratings.fit import Fit, fit_pool
+from arena_tournament.ratings.fit import fit_pool
 from arena_tournament.ratings.links import Flags, mark_bounds
 from arena_tournament.ratings.matches import Floats, Integers, Matches, PairTotals
 from arena_tournament.ratings.pool import Variance
@@ -45,7 +45,9 @@ class LargePool:
         own = fit.near_sweep_scatter * fit.first_share
         widening = pairs.by_bot(own, fit.near_sweep_scatter - own)
         self._shifts = fit.near_sweep * np.sqrt(widening) / curvature.diagonal
-        self._sample(pairs, groups, fit, curvature)
+        prior_scatter = fit.prior_scatter
+        del fit, own
+        self._sample(pairs, groups, prior_scatter, curvature)
 
     def variance(self, first: int, second: int | None) -> Variance:
         moves, shifts = self._moves[first], self._shifts[first : first + 1]
@@ -59,20 +61,24 @@ class LargePool:
         return reaching[first], reached[first]
 
     def _sample(
-        self, pairs: PairTotals, groups: Sequence[Matches], fit: Fit, curvature: "_Curvature"
+        self,
+        pairs: PairTotals,
+        groups: Sequence[Matches],
+        prior_scatter: Floats,
+        curvature: "_Curvature",
     ) -> None:
         """Finds how far the strengths move when each deal's residuals get a random sign."""
         by_deal = sparse.vstack(
             [
-                sparse.csr_array((totals, (deal - deal[0], bot)), (np.ptp(deal) + 1, pairs.bots))
-                for deal, bot, totals in residuals_by_deal(groups, fit.strength)
+                _sparse(totals, deal - deal[0], bot, (np.ptp(deal) + 1, pairs.bots))
+                for deal, bot, totals in residuals_by_deal(groups, self.strength)
             ],
             format="csr",
         )
         self.deals: Integers = np.bincount(by_deal.indices, minlength=pairs.bots)
         self._moves = np.empty((pairs.bots, _SAMPLES), np.float32)
         scores = np.empty_like(self._moves)
-        rng, prior_deviation = np.random.default_rng(0), np.sqrt(fit.prior_scatter)
+        rng, prior_deviation = np.random.default_rng(0), np.sqrt(prior_scatter)
         for sample in range(_SAMPLES):
             virtual = prior_deviation * rng.choice((-1.0, 1.0), len(prior_deviation))
             score = rng.choice((-1.0, 1.0), by_deal.shape[0]) @ by_deal
@@ -80,7 +86,7 @@ class LargePool:
             scores[:, sample], self._moves[:, sample] = score, curvature.solve(score)
         # A bot moves mostly with its own score, whose variance is known exactly. Scaling that part
         # to it takes most of the luck out of so few samples.
-        exact = pairs.by_bot(fit.prior_scatter, fit.prior_scatter)
+        exact = pairs.by_bot(prior_scatter, prior_scatter)
         exact += np.bincount(by_deal.indices, by_deal.data**2, pairs.bots)
         sampled = np.maximum(np.einsum("ij,ij->i", scores, scores), 1e-30)
         slope = np.einsum("ij,ij->i", scores, self._moves) / sampled
@@ -101,9 +107,7 @@ class _Curvature:
     def __init__(self, pairs: PairTotals, information: Floats) -> None:
         self.diagonal = pairs.by_bot(information, information)
         links = _square(pairs, information, information)
-        self._laplacian = linalg.LinearOperator(
-            links.shape, lambda strength: self.diagonal * strength - links @ strength, dtype=float
-        )
+        self._laplacian = sparse.diags_array(self.diagonal, format="csr") - links
 
     def solve(self, scores: Floats) -> Floats:
         guide = sparse.diags_array(1 / self.diagonal)
@@ -115,6 +119,11 @@ class _Curvature:
 
 
 def _square(pairs: PairTotals, of_first: Any, of_second: Any) -> Any:
-    sides = pairs.first, pairs.second
-    cells = np.concatenate(sides, dtype=np.int32), np.concatenate(sides[::-1], dtype=np.int32)
-    return sparse.csr_array((np.concatenate([of_first, of_second]), cells), (pairs.bots,) * 2)
+    shape = pairs.bots, pairs.bots
+    upper = _sparse(of_first, pairs.first, pairs.second, shape)
+    return upper + _sparse(of_second, pairs.second, pairs.first, shape)
+
+
+def _sparse(values: Any, rows: Integers, columns: Integers, shape: tuple[int, int]) -> Any:
+    # SciPy keeps the type of the indices that it is given.
+    return sparse.csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape)

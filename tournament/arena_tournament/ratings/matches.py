@@ -85,7 +85,8 @@ def total_pairs(bots: int, groups: Sequence[Matches]) -> PairTotals:
                 keys, sums = _merged(bots, [(keys, sums), *waiting])
                 waiting = []
     keys, sums = _merged(bots, [(keys, sums), *waiting])
-    return PairTotals(bots, *np.divmod(keys, max(bots, 1)), sums[:2], sums[2:])
+    first, second = (side.astype(np.int32) for side in np.divmod(keys, max(bots, 1)))
+    return PairTotals(bots, first, second, sums[:2], sums[2:])
 
 
 def _meetings(bots: int, group: Matches) -> tuple[Integers, Floats]:
