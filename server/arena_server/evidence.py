@@ -1,4 +1,4 @@
-"""What was measured when a bot faulted, in words. It settles a dispute over a timeout."""
+"""What was measured when a bot ran out of time, which settles a dispute."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime

@@ -12,7 +12,7 @@ from typing import Protocol
 import grpc
 
 from arena_games.game import AnyGame
-from arena_games.record import FaultKind, Record
+from arena_games.record import Record
 from arena_proto.v1 import arena_pb2
 from arena_server.clock import Clocks
 from arena_server.evidence import with_evidence
@@ -183,7 +183,7 @@ def _with_timings(match: SeatedMatch) -> Record:
     """Returns the match's record, with what was measured added to each timeout's message."""
     faults = tuple(
         fault._replace(message=with_evidence(fault.message, diagnosis.evidence))
-        if (diagnosis := match.seats[fault.seat].diagnosis) and fault.kind == FaultKind.TIMEOUT
+        if (diagnosis := match.seats[fault.seat].diagnosis)
         else fault
         for fault in match.record.faults
     )

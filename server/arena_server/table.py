@@ -219,7 +219,7 @@ class TimedLoop:
     ) -> None:
         lost = connection.closed.is_set()
         evidence = {"at": time(), "seconds": seconds}
-        if (timing := connection.stopwatch.timing) and not lost:
+        if timing := connection.stopwatch.timing:
             evidence |= {"processor": timing.processor, "waiting": timing.waiting}
         kind, reason = FaultKind.CRASH, await player.abandon()
         # Nobody can tell which turn of a batch was to blame, so they are asked again singly.
@@ -239,7 +239,9 @@ class TimedLoop:
             seat = seated.mover
             seat.decisions += 1
             seat.seconds += seconds / len(asked)
-            self._charge(seated, kind, reason, evidence | {"time_bank": seat.time_bank})
+            # Any other fault can be repeated exactly, and measurements would make it differ.
+            measured = None if lost else evidence | {"time_bank": seat.time_bank}
+            self._charge(seated, kind, reason, measured)
 
     def _charge(
         self,

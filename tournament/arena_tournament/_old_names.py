@@ -57,6 +57,7 @@ MOVED = {
     "forecast": "run.forecast",
     "forecast:forecast": "_old_names:forecast",
     "host": "hosting.host hosting.lanes launch.confinement",
+    "launch.janitor:temporary_root": "launch.temporary:socket_root",
     "launch.pool": "launch.warm_players",
     "launch.pool:Pool": "launch.warm_players:WarmPlayers",
     "launch.spec": "launch.caps text.amounts",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from arena_games.record import Fault, FaultKind
+from arena_games.record import Fault
 from arena_server.evidence import Evidence, with_evidence
 from arena_tournament.hosting.bots import bot_of
 from arena_tournament.launch.withheld import with_withheld_note
@@ -68,9 +68,8 @@ def judge_trial(
     breakdown = find_breakdown(list(unpack(result.packed)), SLOT)
     if breakdown is None:
         return None
-    fault, reason = breakdown.fault, breakdown.fault.message
-    if fault.kind == FaultKind.TIMEOUT:
-        reason = with_evidence(reason, breakdown.evidence)
+    fault = breakdown.fault
+    reason = with_evidence(fault.message, breakdown.evidence)
     if breakdown.started:
         reason = f"faulted in all {TRIAL_MATCHES} trial matches, first by {fault.kind}: {reason}"
     spec = block.bots[SLOT]
