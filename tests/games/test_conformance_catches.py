@@ -36,6 +36,18 @@ class DottedName(Kuhn):
     name = "kuhn.poker"
 
 
+@caught_as("must take any encoding")
+class RefusesAnUnknownField(Kuhn):
+    class Codec(KuhnCodec):
+        def decode_observation(self, data):
+            view = super().decode_observation(data)
+            if self.encode_observation(view) != data:
+                raise ValueError("not an observation")
+            return view
+
+    codec = Codec()
+
+
 @caught_as("`sample_chance` must draw only on the luck")
 class DealsFromItsOwnGenerator(Kuhn):
     generator = random.Random(0)

@@ -4,6 +4,7 @@ import json
 from random import Random
 from typing import Any
 
+from arena_games.conformance.encodings import reencoded
 from arena_games.conformance.error import located, require, require_equal
 from arena_games.game import AnyGame
 from arena_games.kernel.library import Kernel
@@ -107,6 +108,8 @@ class KernelCheck:
     def _check_search(self, match: Match, decision: bytes) -> None:
         game, seed = self._game, self._rng.getrandbits(64)
         index = self._rng.randrange(len(match.legal_actions))
+        if self._rng.random() < 0.5:
+            decision = reencoded(game.codec.schema.Decision.FromString(decision), self._rng)
         require_equal(
             _searched(PythonPosition(game, match.state, QuickLuck(seed)), index),
             _searched(

@@ -83,6 +83,7 @@ def check_narration(game: AnyGame, state: Any, twin: Any, seat: int, rng: Random
         words: list[str | None] = [game.narrate(position, action, seat)]
         if drawing:
             words.append(drawing.narrate(position, action, seat, _names(game)))
+            words.append(game.action_text(action) if drawing.is_public(action) else None)
         require_equal(
             told.setdefault(after, words),
             words,

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from arena_games.chance import KeyedLuck
-from arena_games.conformance import rules, secrecy
+from arena_games.conformance import encodings, rules, secrecy
 from arena_games.conformance.error import located, require, require_equal
 from arena_games.conformance.kernel import KernelCheck
 from arena_games.conformance.scripted_luck import can_draw
@@ -77,6 +77,8 @@ def _check_match(game: AnyGame, rng: Random, report: Report) -> None:
             mover = game.actor(state) if game.actor(state) >= 0 else rng.randrange(game.players)
             for seat in (mover, (mover + rng.randrange(1, game.players)) % game.players):
                 secrecy.check_codec(game, state, seat)
+                if seat == mover:
+                    encodings.check_decoders(game, state, seat, Random(place))
                 twin = secrecy.draw_twin(game, state, seat, rng)
                 secrecy.check_twin(game, state, twin, seat)
                 secrecy.check_narration(game, state, twin, seat, rng)

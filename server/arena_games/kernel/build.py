@@ -10,7 +10,11 @@ KERNELS_VARIABLE = "ARENA_KERNELS"
 SHARED_FOLDER = Path(__file__).parent
 
 _OFF = ("0", "off", "no", "false")
-_FLAGS = ("-std=c11", "-O3", "-fPIC", "-shared", "-fno-semantic-interposition")
+_FLAGS = (
+    *("-std=c11", "-O3", "-fPIC", "-shared", "-fno-semantic-interposition"),
+    # A game's state lies within the bytes of an ArenaState.
+    "-fno-strict-aliasing",
+)
 _NOT_FOR_BOTS = ("matches.c", "vector.c", "arrays.c")
 _LAST_LINES = 20
 

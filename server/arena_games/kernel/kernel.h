@@ -3,6 +3,9 @@
 //
 // Call `arena_set_up` once, before anything else and before any other thread uses the kernel. After
 // that nothing global changes, and nothing but an `ArenaBytes` allocates.
+//
+// A game keeps its own struct in the bytes of an `ArenaState`. So where the compiler sees several
+// files at once, as in link-time optimisation, give it -fno-strict-aliasing for all of them.
 #ifndef ARENA_KERNEL_H
 #define ARENA_KERNEL_H
 
@@ -39,8 +42,9 @@ typedef struct {
     struct ArenaKeyedLuck *keyed;
 } ArenaLuck;
 
-// A growing buffer, which wire.h defines.
+// A growing buffer and a reader of a message, which wire.h defines.
 typedef struct ArenaBytes ArenaBytes;
+typedef struct WireReader WireReader;
 
 // ---- For bots. These check their arguments. ----
 
@@ -92,7 +96,7 @@ void arena_result(const ArenaState *state, ArenaResult *result);
 // The start of a match with the table size and options of this `Observation`, or false.
 bool arena_start(ArenaState *state, const uint8_t *observation, size_t size);
 // A state that gives the `Observation` of a seat that is to move, or false if there is none.
-bool arena_decode_observation(ArenaState *state, const uint8_t *observation, size_t size);
+bool arena_decode_observation(ArenaState *state, const WireReader *observation);
 // Appends what an action that is about to be applied adds to the public history.
 void arena_encode_events(const ArenaState *state, ArenaAction action, ArenaBytes *history);
 // Both append the fields of a message, byte for byte as the game's codec writes them.

@@ -5,18 +5,16 @@
 enum { DECISION_OBSERVATION = 1, DECISION_LEGAL_ACTIONS = 2 };
 
 bool arena_read_decision(ArenaState *state, const uint8_t *data, size_t size) {
-    bool failed = false, observed = false;
+    bool failed = false;
+    WireReader in = wire_reader(data, size, &failed);
+    WireReader observation = wire_read_merged(&in, DECISION_OBSERVATION);
     uint64_t actions = 0;
-    ArenaState decoded;
-    for (WireReader in = wire_reader(data, size, &failed); wire_next(&in);) {
-        if (in.field == DECISION_OBSERVATION) {
-            failed = observed || !in.payload ||
-                     !arena_decode_observation(&decoded, in.payload, (size_t)in.value);
-            observed = true;
-        }
+    while (wire_next(&in)) {
         actions += in.field == DECISION_LEGAL_ACTIONS;
     }
-    if (failed || !observed || !actions || actions != arena_action_count(&decoded)) {
+    ArenaState decoded;
+    if (!arena_decode_observation(&decoded, &observation) || failed || !actions ||
+        actions != arena_action_count(&decoded)) {
         return false;
     }
     *state = decoded;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIRE_VARINT = 0, WIRE_FIXED_64 = 1, WIRE_NESTED = 2, WIRE_FIXED_32 = 5 };
+enum { WIRE_VARINT, WIRE_FIXED_64, WIRE_NESTED, WIRE_GROUP_START, WIRE_GROUP_END, WIRE_FIXED_32 };
 
 bool wire_grow(ArenaBytes *out, size_t more) {
     if (more <= out->capacity - out->size) {
@@ -79,32 +79,62 @@ static void skip_bytes(WireReader *in, uint64_t size) {
     }
 }
 
-bool wire_next(WireReader *in) {
+// Reads on to the next number or payload. No schema of ours has the other kinds of field.
+static bool next_in_piece(WireReader *in) {
+    size_t open_groups = 0;
     while (!*in->failed && in->next != in->end) {
-        uint64_t tag = read_varint(in);
+        uint64_t tag = read_varint(in), type = tag & 7;
         in->field = (uint32_t)(tag >> 3);
         *in->failed |= !in->field || tag > UINT32_MAX;
-        switch (tag & 7) {
-        case WIRE_VARINT:
+        if (type == WIRE_VARINT || type == WIRE_NESTED) {
             in->value = read_varint(in);
-            in->payload = NULL;
-            return !*in->failed;
-        case WIRE_NESTED:
-            in->value = read_varint(in);
-            in->payload = in->next;
-            skip_bytes(in, in->value);
-            return !*in->failed;
-        case WIRE_FIXED_64:
-            skip_bytes(in, 8);
-            break;
-        case WIRE_FIXED_32:
-            skip_bytes(in, 4);
-            break;
-        default:
+            in->payload = type == WIRE_NESTED ? in->next : NULL;
+            skip_bytes(in, in->payload ? in->value : 0);
+            if (!open_groups) {
+                return !*in->failed;
+            }
+        } else if (type == WIRE_FIXED_64 || type == WIRE_FIXED_32) {
+            skip_bytes(in, type == WIRE_FIXED_64 ? 8 : 4);
+        } else if (type == WIRE_GROUP_START) {
+            open_groups++;
+        } else if (type == WIRE_GROUP_END && open_groups) {
+            open_groups--;
+        } else {
             *in->failed = true;
         }
     }
+    *in->failed |= open_groups > 0;
     return false;
+}
+
+static bool find_next_piece(WireReader *in) {
+    WireReader outer = {.next = in->outer_next, .end = in->outer_end, .failed = in->failed};
+    while (next_in_piece(&outer)) {
+        if (outer.field == in->outer_field) {
+            WireReader piece = wire_read_message(&outer);
+            in->next = piece.next;
+            in->end = piece.end;
+            in->outer_next = outer.next;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool wire_next(WireReader *in) {
+    while (!next_in_piece(in)) {
+        if (!find_next_piece(in)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+WireReader wire_read_merged(const WireReader *outer, uint32_t field) {
+    return (WireReader){.outer_field = field,
+                        .outer_next = outer->next,
+                        .outer_end = outer->end,
+                        .failed = outer->failed};
 }
 
 WireReader wire_read_message(WireReader *in) {

@@ -67,18 +67,24 @@ static inline void wire_close(ArenaBytes *out, size_t start) {
 void wire_bytes(ArenaBytes *out, uint32_t field, const void *data, size_t size);
 
 // Goes through a message's fields: `for (WireReader in = wire_reader(...); wire_next(&in);)`.
-typedef struct {
+struct WireReader {
     const uint8_t *next, *end;
+    // For `wire_read_merged`: the field to look for, in what is left of the outer message.
+    uint32_t outer_field;
+    const uint8_t *outer_next, *outer_end;
     // Shared by the readers of a message and of those within it. Once set, none reads on.
     bool *failed;
     // The latest field: its number, and its value or else its payload.
     uint32_t field;
     uint64_t value;
     const uint8_t *payload;
-} WireReader;
+};
 
 WireReader wire_reader(const uint8_t *data, size_t size, bool *failed);
 bool wire_next(WireReader *in);
+// Reads a message field that is not repeated, and so may come in pieces. `outer` must not be
+// merged.
+WireReader wire_read_merged(const WireReader *outer, uint32_t field);
 
 // Each of these takes the latest field, and fails the reader if that is not what it asks for.
 WireReader wire_read_message(WireReader *in);

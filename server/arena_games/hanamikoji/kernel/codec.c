@@ -165,30 +165,24 @@ void arena_encode_observation(const ArenaState *whole, int seat, const ArenaByte
 
 // An Observation's fields, each within its own bounds but not yet checked against the others.
 typedef struct {
-    int seat, to_move, secret, offer, pile_size, opponent_hand_size;
+    int seat, to_move, secret, offer, offer_kind, pile_size, opponent_hand_size;
     uint32_t round, max_rounds;
-    WireList unused, opponent_unused, hand, discards, placed, opponent_placed, favour;
+    WireList unused, opponent_unused, hand, discards, offered, placed, opponent_placed, favour;
 } View;
 
-static int read_offer(WireReader in) {
-    WireList cards = {0};
-    uint32_t kind = 0;
+static void read_offer(WireReader in, View *view) {
     while (wire_next(&in)) {
         if (in.field == ACTION_KIND) {
-            kind = wire_read_number(&in, COMPETE + 1);
+            view->offer_kind = (int)wire_read_number(&in, COMPETE + 1) - 1;
         } else if (in.field == ACTION_CARDS) {
-            wire_read_list(&in, &cards, 0, GEISHAS - 1);
+            wire_read_list(&in, &view->offered, 0, GEISHAS - 1);
         }
     }
-    int offer = kind > GIFT ? find_action((Kind)(kind - 1), cards.items, cards.count) : -1;
-    *in.failed |= offer < 0;
-    return offer;
 }
 
-static bool read_view(View *view, const uint8_t *data, size_t size) {
-    *view = (View){.to_move = NOBODY, .secret = NO_CARD, .offer = NO_OFFER};
-    bool failed = false;
-    for (WireReader in = wire_reader(data, size, &failed); wire_next(&in);) {
+static bool read_view(View *view, WireReader in) {
+    *view = (View){.to_move = NOBODY, .secret = NO_CARD, .offer = NO_OFFER, .offer_kind = NO_OFFER};
+    while (wire_next(&in)) {
         switch (in.field) {
         case OBSERVATION_SEAT:
             view->seat = (int)wire_read_number(&in, 1);
@@ -224,7 +218,7 @@ static bool read_view(View *view, const uint8_t *data, size_t size) {
             wire_read_list(&in, &view->discards, 0, GEISHAS - 1);
             break;
         case OBSERVATION_OFFER:
-            view->offer = read_offer(wire_read_message(&in));
+            read_offer(wire_read_message(&in), view);
             break;
         case OBSERVATION_PLACED:
             wire_read_list(&in, &view->placed, 0, DECK_SIZE);
@@ -237,12 +231,16 @@ static bool read_view(View *view, const uint8_t *data, size_t size) {
             break;
         }
     }
-    return !failed && view->max_rounds;
+    if (view->offer_kind >= GIFT) {
+        view->offer = find_action((Kind)view->offer_kind, view->offered.items, view->offered.count);
+    }
+    return !*in.failed && view->max_rounds &&
+           (view->offer == NO_OFFER) == (view->offer_kind == NO_OFFER);
 }
 
 static State *start_state(ArenaState *whole, uint32_t max_rounds) {
     const Side empty = {.secret = NO_CARD, .unused = ALL_ACTIONS};
-    *whole = (ArenaState){0};
+    memset(whole, 0, sizeof *whole);
     State *state = state_in(whole);
     state->actor = ARENA_CHANCE;
     state->max_rounds = max_rounds;
@@ -254,7 +252,8 @@ static State *start_state(ArenaState *whole, uint32_t max_rounds) {
 
 bool arena_start(ArenaState *state, const uint8_t *observation, size_t size) {
     View view;
-    return read_view(&view, observation, size) && start_state(state, view.max_rounds);
+    return read_view(&view, wire_reader(observation, size, &(bool){false})) &&
+           start_state(state, view.max_rounds);
 }
 
 static int copies_in(const WireList *list, int item) {
@@ -325,9 +324,9 @@ static bool adds_up(const State *state, const View *view) {
            number_of_cards(unseen_by(state, seat)) == hidden;
 }
 
-bool arena_decode_observation(ArenaState *whole, const uint8_t *observation, size_t size) {
+bool arena_decode_observation(ArenaState *whole, const WireReader *observation) {
     View view;
-    if (!read_view(&view, observation, size) || view.to_move != view.seat || !view.round ||
+    if (!read_view(&view, *observation) || view.to_move != view.seat || !view.round ||
         view.round > view.max_rounds || !fits_the_deck(&view)) {
         return false;
     }

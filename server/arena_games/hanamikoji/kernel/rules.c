@@ -54,7 +54,7 @@ int find_action(Kind kind, const uint8_t *cards, int size) {
             return place;
         }
     }
-    return -1;
+    return NO_OFFER;
 }
 
 static bool is_in_order(const Action *action) {

@@ -42,7 +42,7 @@ typedef struct {
 extern Action ACTIONS[];
 extern int ACTION_COUNT;
 
-// The action's place in ACTIONS, or -1.
+// The action's place in ACTIONS, or NO_OFFER.
 int find_action(Kind kind, const uint8_t *cards, int size);
 
 // Chance's ArenaAction is this bit and the shuffled deck, three bits a card, the first card lowest.

@@ -8,7 +8,7 @@
 // What is read beside the state, and checked against it at the end.
 typedef struct {
     int piles, seat;
-    WireList dice, unspent;
+    WireList pots, dice, unspent;
     // By pile, the tiles that are for sale or in houses.
     int tiles[PILES];
     // A bit for each reward card that has been won.
@@ -19,21 +19,19 @@ static void require(WireReader *in, bool holds) {
     *in->failed |= !holds;
 }
 
-static void read_options(WireReader in, Options *options) {
-    WireList pots = {0};
+static void read_options(WireReader in, Options *options, WireList *pots) {
     while (wire_next(&in)) {
         if (in.field == OPTIONS_ADVANCED) {
             options->advanced = wire_read_number(&in, 1);
         } else if (in.field == OPTIONS_POTS) {
-            wire_read_list(&in, &pots, 0, PILE_SIZE);
+            wire_read_list(&in, pots, 0, PILE_SIZE);
         } else if (in.field == OPTIONS_PILES_TO_END) {
             options->piles_to_end = (uint8_t)wire_read_number(&in, PILES);
         } else if (in.field == OPTIONS_MAX_TURNS) {
             options->max_turns = (uint16_t)wire_read_number(&in, MOST_TURNS);
         }
     }
-    require(&in, pots.count == PILES);
-    memcpy(options->pots, pots.items, PILES);
+    memcpy(options->pots, pots->items, PILES);
 }
 
 // Reads a message whose first fields are small numbers. `numbers` is by field, from 1.
@@ -110,14 +108,13 @@ static void read_player(WireReader in, State *state, Reading *reading) {
     }
 }
 
-static bool read_state(ArenaState *whole, Reading *reading, const uint8_t *data, size_t size) {
-    *whole = (ArenaState){0};
+static bool read_state(ArenaState *whole, Reading *reading, WireReader in) {
+    memset(whole, 0, sizeof *whole);
     State *state = state_in(whole);
-    bool failed = false;
-    for (WireReader in = wire_reader(data, size, &failed); wire_next(&in);) {
+    while (wire_next(&in)) {
         switch (in.field) {
         case OBSERVATION_OPTIONS:
-            read_options(wire_read_message(&in), &state->options);
+            read_options(wire_read_message(&in), &state->options, &reading->pots);
             break;
         case OBSERVATION_PILES:
             read_pile(wire_read_message(&in), state, reading);
@@ -148,16 +145,16 @@ static bool read_state(ArenaState *whole, Reading *reading, const uint8_t *data,
             break;
         }
     }
-    return !failed && reading->piles == PILES && state->players >= 2 &&
-           state->options.piles_to_end && state->options.max_turns;
+    return !*in.failed && reading->pots.count == PILES && reading->piles == PILES &&
+           state->players >= 2 && state->options.piles_to_end && state->options.max_turns;
 }
 
 bool arena_start(ArenaState *whole, const uint8_t *observation, size_t size) {
     ArenaState observed;
-    if (!read_state(&observed, &(Reading){0}, observation, size)) {
+    if (!read_state(&observed, &(Reading){0}, wire_reader(observation, size, &(bool){false}))) {
         return false;
     }
-    *whole = (ArenaState){0};
+    memset(whole, 0, sizeof *whole);
     State *state = state_in(whole);
     state->options = state_of(&observed)->options;
     state->players = state_of(&observed)->players;
@@ -184,10 +181,10 @@ static bool set_dice(State *state, const Reading *reading) {
            (state->rerolls_left > 0) == (state->phase == PHASE_REROLL);
 }
 
-bool arena_decode_observation(ArenaState *whole, const uint8_t *observation, size_t size) {
+bool arena_decode_observation(ArenaState *whole, const WireReader *observation) {
     Reading reading = {0};
     State *state = state_in(whole);
-    if (!read_state(whole, &reading, observation, size) || !set_dice(state, &reading) ||
+    if (!read_state(whole, &reading, *observation) || !set_dice(state, &reading) ||
         reading.seat != state->active_seat ||
         reading.seat != state->turns_played % state->players ||
         state->turns_played >= state->options.max_turns) {
