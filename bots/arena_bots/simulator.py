@@ -1,11 +1,16 @@
 """Looks ahead from a turn, with the server's own rules."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
 from random import Random
 from typing import Any
 
 from arena_bots.strategy import AnyTurn
 from arena_games.game import CHANCE, OVER, Result
+from arena_games.kernel.library import kernel_of
+from arena_games.kernel.positions import KernelPosition, PythonPosition, QuickLuck
+from arena_games.kernel.positions import Position as Position
 from arena_games.registry import game_class
 
 # Up to here, scaling a 53-bit fraction is as good as uniform.
@@ -29,13 +34,38 @@ class Simulator:
     """
 
     def __init__(self, turn: AnyTurn) -> None:
-        self._view = turn.observation
+        self._turn, self._view = turn, turn.observation
         #: Seed it alike before two playouts to compare two actions under the same luck.
         self.luck = _QuickLuck(turn.rng.getrandbits(64))
         #: The rules, with this match's table size and options.
         self.game = game_class(turn.game).from_view(self._view)
-        #: Moves simulated so far, chance's included: a measure of work that ignores the clock.
+        #: Moves made by `play` and `play_out`, chance's included: work that ignores the clock.
         self.moves = 0
+
+    def playouts(self, count: int) -> list[float]:
+        """For each legal action, the seat's mean reward in so many random playouts.
+
+        Each starts from a fresh guess. The actions are tried on the same guesses and luck.
+        """
+        return [outcome.reward for outcome in self._reseeded().playouts(count)]
+
+    def sample_position(self) -> Position:
+        """Like `sample_state`, but as a `Position`, which is quick in a game with a kernel."""
+        return self._reseeded().guess()
+
+    def _reseeded(self) -> Position:
+        self._position.luck.seed(self.luck.getrandbits(64))
+        return self._position
+
+    @cached_property
+    def _position(self) -> Position:
+        game, luck = self.game, QuickLuck(0)
+        if kernel := kernel_of(type(game)):
+            # A kernel refuses a position that no match leads to, such as one made up for a test.
+            with suppress(ValueError):
+                decision = self._turn.message.decision.value
+                return KernelPosition.of_decision(kernel, game, decision, luck)
+        return PythonPosition(game, game.sample_state(self._view, luck), luck)
 
     def sample_state(self) -> Any:
         """A full state, at random among those that agree with all that the seat has seen."""

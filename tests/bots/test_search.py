@@ -8,8 +8,10 @@ from arena_bots.builtin import builtin_strategy, search
 from arena_bots.local import play_match
 from arena_bots.simulator import Simulator
 from arena_games.game import OVER
+from arena_games.kernel.positions import Position
 from arena_games.match import Match
 from arena_games.registry import game_class
+from support.kernels import required_kernel
 
 
 def positions(name, players=2, options=None, deals=1):
@@ -30,7 +32,7 @@ def simulators(monkeypatch):
 
 
 def test_beats_random_at_hanamikoji_with_a_little_effort():
-    bot = builtin_strategy("search", "hanamikoji", 300)
+    bot = builtin_strategy("search", "hanamikoji", 100)
     wins = sum(
         play_match("hanamikoji", [bot, "random"][::order], seed=seed).ranks[::order] == (1, 2)
         for seed in range(20)
@@ -40,7 +42,7 @@ def test_beats_random_at_hanamikoji_with_a_little_effort():
 
 
 def test_plays_for_its_own_seat_at_a_table_of_three():
-    bot, options = builtin_strategy("search", "three_little_pigs", 300), {"max_turns": 15}
+    bot, options = builtin_strategy("search", "three_little_pigs", 60), {"max_turns": 15}
     own = others = 0
     for seed, seat in itertools.product(range(3), range(3)):
         seats = [bot if other == seat else "random" for other in range(3)]
@@ -84,24 +86,65 @@ def test_a_forced_move_is_not_searched(simulators):
     assert not simulators
 
 
-def test_effort_is_the_number_of_moves_simulated(simulators):
-    search.choose(Turn.at(*next(positions("hanamikoji"))), 20_000)
-    assert 20_000 <= simulators[0].moves < 20_500
+@pytest.fixture
+def playouts(monkeypatch):
+    """The number of playouts in each call that the bot makes."""
+    counts, original = [], Position.playouts
+
+    def counting(self, count, indices):
+        counts.append(count * len(indices))
+        return original(self, count, indices)
+
+    monkeypatch.setattr(Position, "playouts", counting)
+    return counts
 
 
-@pytest.mark.parametrize("tick", [0.001, 10])
-def test_only_the_clock_cuts_it_short(monkeypatch, tick):
+def test_effort_is_the_number_of_playouts(playouts):
+    search.choose(Turn.at(*next(positions("hanamikoji"))), 1000)
+    assert 998 <= sum(playouts) <= 1000
+
+
+def test_effort_is_the_number_of_moves_in_a_game_without_a_kernel(playouts, monkeypatch):
+    monkeypatch.setattr(game_class("hanamikoji"), "kernel", None)
+    monkeypatch.setenv("ARENA_KERNELS", "0")
+    search.choose(Turn.at(*next(positions("hanamikoji", options={"max_rounds": 1}))), 12_000)
+    assert 998 <= sum(playouts) <= 1000
+
+
+@pytest.mark.parametrize("name", ["hanamikoji", "three_little_pigs"])
+def test_it_plays_alike_with_the_kernel_switched_off(name, monkeypatch):
+    def choices():
+        some = itertools.islice(positions(name), 0, 12, 2)
+        return [search.choose(Turn.at(game, state, seed=5), 40) for game, state in some]
+
+    required_kernel(name)
+    with_kernel = choices()
+    monkeypatch.setenv("ARENA_KERNELS", "0")
+    assert choices() == with_kernel
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "deals"), [("hanamikoji", 100), ("three_little_pigs", 30)])
+def test_beats_greedy(name, deals):
+    required_kernel(name)
+    wins = sum(
+        play_match(name, ["search", "greedy"][::order], seed=seed).ranks[::order] == (1, 2)
+        for seed in range(deals)
+        for order in (1, -1)
+    )
+    assert wins > 1.1 * deals
+
+
+@pytest.mark.parametrize("seconds_a_playout", [0.0005, 0.01, 0.1])
+def test_only_the_clock_cuts_it_short(monkeypatch, playouts, seconds_a_playout):
     class OneSecondTurn(Turn):
         move_time = 1.0
 
     class Clock:
-        now = 0
-
         def monotonic(self):
-            self.now += tick
-            return self.now
+            return sum(playouts) * seconds_a_playout
 
     monkeypatch.setattr(search, "time", clock := Clock())
     turn = OneSecondTurn.at(*next(positions("hanamikoji")))
     assert search.choose(turn, 10**9) in turn.legal_actions
-    assert 0.5 < clock.now < max(0.9, 3 * tick)
+    assert 0.7 <= clock.monotonic() < 0.85

@@ -5,9 +5,10 @@ import pytest
 
 from arena_bots import Turn
 from arena_bots.simulator import Simulator, rank_rewards
-from arena_games.game import CHANCE, OVER
+from arena_games.game import CHANCE, OVER, IllegalActionError
 from arena_games.match import Match
 from arena_games.registry import game_class
+from support.kernels import required_kernel
 
 TABLES = [("hanamikoji", 2, {"max_rounds": 2}), ("three_little_pigs", 3, {"advanced": True})]
 
@@ -83,6 +84,85 @@ def test_its_luck_is_a_whole_generator():
     assert {luck.randrange(3) for _ in range(100)} == {0, 1, 2}
     assert {luck.randint(1, 2) for _ in range(100)} == {1, 2}
     assert {luck.randrange(1 << 80) % 2 for _ in range(100)} == {0, 1}
+
+
+@pytest.fixture(params=["kernel", "python"])
+def either_way(request, monkeypatch):
+    if request.param == "kernel":
+        required_kernel("hanamikoji")
+    else:
+        monkeypatch.setenv("ARENA_KERNELS", "0")
+
+
+def test_playouts_give_each_actions_mean_reward(either_way):
+    match = match_after(7, "hanamikoji", 2, {"max_rounds": 1})
+    simulator = simulator_at(match)
+
+    def mean_reward(action):
+        ends = (simulator.play(simulator.sample_state(), action) for _ in range(1000))
+        return sum(rank_rewards(simulator.play_out(e).ranks)[match.seat] for e in ends) / 1000
+
+    expected = list(map(mean_reward, match.legal_actions))
+    assert max(expected) - min(expected) > 0.3
+    assert simulator.playouts(1500) == pytest.approx(expected, abs=0.12)
+
+
+@pytest.mark.parametrize("table", TABLES, ids=str)
+def test_a_seed_gives_the_same_search_with_and_without_the_kernel(table, monkeypatch):
+    def searched(seed):
+        simulator = simulator_at(match_after(3, *table), seed)
+        position, seen = simulator.sample_position(), []
+        while not position.over:
+            seen.append((position.seat, position.legal_actions))
+            position = position.play(position.luck.randrange(position.action_count))
+        return type(position), seen, position.result(), simulator.playouts(2)
+
+    required_kernel(table[0])
+    kind, *found = searched(1)
+    assert found != list(searched(2)[1:])
+    monkeypatch.setenv("ARENA_KERNELS", "0")
+    other_kind, *found_in_python = searched(1)
+    assert found == found_in_python and kind is not other_kind
+
+
+def test_playing_leaves_a_position_as_it_was(either_way):
+    match = match_after(0, "hanamikoji")
+    simulator = simulator_at(match)
+    position = simulator.sample_position()
+    assert position.play(0).seat == 1 - match.seat
+    position.play_out()
+    assert (position.seat, position.legal_actions) == (match.seat, match.legal_actions)
+    assert len({simulator.sample_position().play(0).legal_actions for _ in range(20)}) > 10
+
+
+def test_wrong_use_of_a_position_raises(either_way):
+    simulator = simulator_at(match_after(0, "hanamikoji"))
+    position = simulator.sample_position()
+    for index in (-1, position.action_count, 2**32, 2**64):
+        with pytest.raises(IllegalActionError, match="not legal"):
+            position.play(index)
+        with pytest.raises(IllegalActionError, match="not legal"):
+            position.playouts(1, [0, index])
+    with pytest.raises(TypeError):
+        position.play(1.0)
+    with pytest.raises(ValueError, match="at least 1"):
+        simulator.playouts(0)
+    with pytest.raises(ValueError, match="not over"):
+        position.result()
+    while not position.over:
+        position = position.play(position.action_count // 2)
+    assert (position.legal_actions, position.playouts(5)) == ((), [])
+    with pytest.raises(IllegalActionError):
+        position.play(0)
+    with pytest.raises(ValueError, match="is over"):
+        position.guess()
+
+
+def test_a_made_up_position_that_the_kernel_refuses_is_searched_in_python():
+    match = match_after(0, "three_little_pigs")
+    # It would be the other seat's turn.
+    turn = Turn.at(match.game, match.state._replace(turns_played=match.state.turns_played + 1))
+    assert len(Simulator(turn).playouts(1)) == len(match.legal_actions)
 
 
 @pytest.mark.parametrize(

@@ -1,105 +1,83 @@
-"""`search`: information-set Monte Carlo tree search, for any game and any number of players.
+"""`search`: Monte Carlo search, for any game and any number of players.
 
-Each playout starts from a new guess at the hidden information, and all guesses share one tree. At
-the root, the actions are tried on the same guesses with the same luck, and each round drops the
-worse half (sequential halving). That suits a few hundred playouts better than UCB does.
+The actions are played out at random on the same guesses at the hidden information, with the same
+luck, and each round drops the worse half (sequential halving).
 
-`effort` is the number of moves to simulate for a decision, though every round gets one full pass.
+`effort` is the number of playouts for a decision, though every round gets one full pass. A game
+that has no kernel plays out hundreds of times as slowly, so there it is the number of moves.
 """
-
-from __future__ import annotations
 
 import math
 import time
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from arena_bots.builtin import Builtin
-from arena_bots.simulator import Simulator, rank_rewards
+from arena_bots.simulator import Simulator
 from arena_bots.strategy import AnyTurn
-from arena_games.game import OVER, Result
+from arena_games.kernel.library import kernel_folder
+from arena_games.kernel.positions import Position
 
-_EXPLORATION = 0.7
-_MARGIN_WEIGHT = 4
+_LEAD_WEIGHT = 4
+_SAMPLED_SCORES = 4
 _SHARE_OF_CLOCK = 0.7
+#: The clock is read before each stretch of playouts, which is at most this share of those so far.
+_GROWTH = 1 / 8
 
 
-@dataclass(slots=True)
-class Node:
-    """An action, after the actions above it. Its rewards are those of the seat that played it."""
+class _Trials:
+    """The playouts so far, and each action's mean value in them."""
 
-    visits: int = 0
-    reward: float = 0.0
-    #: Which actions are legal depends on the guess, so each counts its own chances to be chosen.
-    chances: int = 1
-    children: dict[Any, Node] = field(default_factory=dict)
+    def __init__(self, position: Position) -> None:
+        self._position = position
+        self.playouts = 0
+        self._counts = [0] * position.action_count
+        self._totals = [0.0] * position.action_count
+        # Ranks are what counts, but the lead tells a sure win from a lucky one. This puts any
+        # game's scores on one scale.
+        scores = (position.play_out().scores for _ in range(_SAMPLED_SCORES))
+        points = sum(abs(score) for by_seat in scores for score in by_seat)
+        self._lead_weight = _LEAD_WEIGHT * _SAMPLED_SCORES / max(points, _SAMPLED_SCORES)
 
-    def mean(self) -> float:
-        return self.reward / self.visits if self.visits else -math.inf
+    def add(self, index: int, count: int, seed: int) -> None:
+        self._position.luck.seed(seed)
+        [(reward, lead)] = self._position.playouts(count, [index])
+        self._totals[index] += count * (reward + self._lead_weight * lead)
+        self._counts[index] += count
+        self.playouts += count
 
-    def upper_bound(self) -> float:
-        return self.mean() + _EXPLORATION * math.sqrt(math.log(self.chances) / self.visits)
+    def mean(self, index: int) -> float:
+        return self._totals[index] / self._counts[index] if self._counts[index] else -math.inf
 
 
 def choose(turn: AnyTurn, effort: int) -> Any:
-    if len(turn.legal_actions) == 1:
-        return turn.legal_actions[0]
+    actions = turn.legal_actions
+    if len(actions) == 1:
+        return actions[0]
     deadline = time.monotonic() + _SHARE_OF_CLOCK * (turn.move_time or math.inf)
     simulator = Simulator(turn)
-    nodes = {action: Node() for action in turn.legal_actions}
-    candidates = turn.rng.sample(turn.legal_actions, len(nodes))
-    for rounds_left in range(math.ceil(math.log2(len(nodes))), 0, -1):
-        round_ends = simulator.moves + max(1, (effort - simulator.moves) // rounds_left)
-        while simulator.moves < round_ends:
-            guess, seed = simulator.sample_state(), turn.rng.getrandbits(32)
-            for action in candidates:
+    playouts, trials = _playouts_for(simulator, effort), _Trials(simulator.sample_position())
+    candidates = turn.rng.sample(range(len(actions)), len(actions))
+    for rounds_left in range(math.ceil(math.log2(len(actions))), 0, -1):
+        each = max(1, (playouts - trials.playouts) // rounds_left // len(candidates))
+        while each:
+            count, seed = min(each, 1 + int(trials.playouts * _GROWTH)), turn.rng.getrandbits(64)
+            for index in candidates:
                 if time.monotonic() > deadline:
-                    return max(candidates, key=lambda action: nodes[action].mean())
-                simulator.luck.seed(seed)
-                _visit(simulator, guess, action, nodes[action])
-        candidates.sort(key=lambda action: nodes[action].mean(), reverse=True)
+                    return actions[max(candidates, key=trials.mean)]
+                trials.add(index, count, seed)
+            each -= count
+        candidates.sort(key=trials.mean, reverse=True)
         del candidates[math.ceil(len(candidates) / 2) :]
-    return candidates[0]
+    return actions[candidates[0]]
 
 
-def _visit(simulator: Simulator, state: Any, action: Any, node: Node) -> list[float]:
-    """Plays the action, follows the tree to a new node, plays out, and returns seats' rewards."""
-    game = simulator.game
-    after = simulator.play(state, action)
-    if node.visits and game.actor(after) != OVER:
-        reply = _select(simulator, node, game.legal_actions(after))
-        rewards = _visit(simulator, after, reply, node.children[reply])
-    else:
-        rewards = _rewards(simulator.play_out(after))
-    node.visits += 1
-    node.reward += rewards[game.actor(state)]
-    return rewards
+def _playouts_for(simulator: Simulator, effort: int) -> int:
+    # Whether the kernel is in use does not matter here, so that switching it off changes no move.
+    if kernel_folder(type(simulator.game)):
+        return effort
+    simulator.play_out(simulator.sample_state())
+    return effort // simulator.moves
 
 
-def _select(simulator: Simulator, node: Node, actions: tuple[Any, ...]) -> Any:
-    children = node.children
-    untried = [action for action in actions if action not in children]
-    for action in children.keys() & actions:
-        children[action].chances += 1
-    if not untried:
-        return max(actions, key=lambda action: children[action].upper_bound())
-    action = untried[simulator.luck.randrange(len(untried))]
-    children[action] = Node()
-    return action
-
-
-def _rewards(result: Result) -> list[float]:
-    """Each seat's reward, from its rank and a little from its margin.
-
-    Ranks are what counts, but in a few playouts the margin tells a sure win from a lucky one.
-    """
-    average = sum(result.scores) / len(result.scores)
-    scale = sum(map(abs, result.scores)) or 1
-    return [
-        reward + _MARGIN_WEIGHT * (score - average) / scale
-        for reward, score in zip(rank_rewards(result.ranks), result.scores, strict=True)
-    ]
-
-
-BOT = Builtin(lambda effort: partial(choose, effort=effort), effort=4000)
+BOT = Builtin(lambda effort: partial(choose, effort=effort), revision=2, effort=4000)

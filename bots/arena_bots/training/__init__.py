@@ -1,6 +1,6 @@
-"""Games as arrays: PettingZoo environments to train in, and the same arrays from a live turn.
+"""Games as arrays: environments to train in, and the same arrays from a live turn.
 
-Only `make_env` needs the `training` extra. A trained bot needs just numpy.
+Only `make_env` needs the `training` extra. The rest needs just numpy.
 """
 
 from __future__ import annotations
@@ -12,12 +12,25 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from arena_bots.strategy import AnyTurn
 from arena_bots.training.encoding import AnyEncoding, Arrays, Encoding, Part
+from arena_bots.training.vector import Step, VectorEnv
+from arena_games.kernel.library import kernel_of
 from arena_games.registry import game_class
 
 if TYPE_CHECKING:
     from arena_bots.training.environment import ArenaEnv
 
-__all__ = ["Arrays", "Encoding", "Part", "decode_action", "encode_turn", "encoding_for", "make_env"]
+__all__ = [
+    "Arrays",
+    "Encoding",
+    "Part",
+    "Step",
+    "VectorEnv",
+    "decode_action",
+    "encode_turn",
+    "encoding_for",
+    "make_env",
+    "make_vector_env",
+]
 
 _ENCODINGS = {
     "hanamikoji": "arena_bots.training.hanamikoji:HanamikojiEncoding",
@@ -44,6 +57,22 @@ def make_env(
         ) from None
     rules = game_class(game)(players, options)
     return ArenaEnv(rules, encoding or encoding_for(game, players), render_mode)
+
+
+def make_vector_env(
+    game: str,
+    count: int = 1024,
+    seed: int | None = None,
+    *,
+    players: int = 2,
+    options: Mapping[str, Any] | None = None,
+    encoding: AnyEncoding | None = None,
+) -> VectorEnv:
+    """So many matches that step together. An `encoding` of your own runs at Python's speed."""
+    rules = game_class(game)(players, options)
+    encoding = encoding or encoding_for(game, players)
+    is_ours = game in _ENCODINGS and type(encoding) is type(encoding_for(game, players))
+    return VectorEnv(rules, encoding, count, seed, kernel_of(type(rules)) if is_ours else None)
 
 
 @cache

@@ -58,24 +58,25 @@ class Encoding(ABC, Generic[View, Action]):
         for name, values in self.values(view).items():
             observation[self.slices[name]][: len(values)] = values
         mask = np.zeros(len(self.action_names), np.int8)
-        mask[self._numbers_of(view, legal_actions)] = 1
+        mask[self.numbers_of(view, legal_actions)] = 1
         return {"observation": observation, "action_mask": mask}
 
     def index_of(self, view: View, legal_actions: Sequence[Action], number: SupportsIndex) -> int:
         """The place among the legal actions of the action with this number."""
-        number, numbers = operator.index(number), self._numbers_of(view, legal_actions)
+        number, numbers = operator.index(number), self.numbers_of(view, legal_actions)
         if number in numbers:
             return numbers.index(number)
+        raise ValueError(self.why_illegal(number))
+
+    def why_illegal(self, number: int) -> str:
         if not 0 <= number < len(self.action_names):
-            raise ValueError(
-                f"actions are numbered 0 to {len(self.action_names) - 1}, not {number}"
-            )
-        raise ValueError(
+            return f"actions are numbered 0 to {len(self.action_names) - 1}, not {number}"
+        return (
             f"action {number} ({self.action_names[number]}) is not legal here: "
             "choose one whose action_mask is 1"
         )
 
-    def _numbers_of(self, view: View, legal_actions: Sequence[Action]) -> list[int]:
+    def numbers_of(self, view: View, legal_actions: Sequence[Action]) -> list[int]:
         return [self._numbers[self.action_name(view, action)] for action in legal_actions]
 
 

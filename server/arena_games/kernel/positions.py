@@ -7,7 +7,7 @@ import operator
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from arena_games.game import CHANCE, OVER, AnyGame, IllegalActionError, Result
 from arena_games.kernel import library
@@ -16,7 +16,7 @@ from arena_games.kernel.library import Kernel, State
 _64_BITS = 2**64 - 1
 _TEXT_SIZE = 64
 #: Python handles a signal only between calls, so none of them should run for long.
-_PLAYOUTS_A_CALL = 1024
+_GUESSES_A_CALL = 1024
 
 
 class QuickLuck:
@@ -84,11 +84,11 @@ class Position(ABC):
     def legal_actions(self) -> tuple[Any, ...]:
         """The game's own actions. It is quicker to use only their number."""
 
-    def play(self, index: int) -> Position:
+    def play(self, index: int) -> Self:
         """The position after the legal action at this place, and any chance that follows."""
         return self._play(self._checked(index))
 
-    def guess(self) -> Position:
+    def guess(self) -> Self:
         """A position that differs from this one only in what the seat to move cannot see."""
         if self.seat == OVER:
             raise ValueError("the match is over, so there is nothing to guess")
@@ -114,8 +114,8 @@ class Position(ABC):
         chosen = range(self.action_count) if indices is None else map(self._checked, indices)
         tried = array("I", chosen)
         totals = array("q", bytes(16 * len(tried)))
-        for done in range(0, count if tried else 0, _PLAYOUTS_A_CALL):
-            self._add_playouts(min(count - done, _PLAYOUTS_A_CALL), tried, totals)
+        for done in range(0, count if tried else 0, _GUESSES_A_CALL):
+            self._add_playouts(min(count - done, _GUESSES_A_CALL), tried, totals)
         pairs = count * (self.players - 1)
         return [Outcome(totals[n] / pairs, totals[n + 1] / pairs) for n in range(0, len(totals), 2)]
 
@@ -127,10 +127,10 @@ class Position(ABC):
         return index
 
     @abstractmethod
-    def _play(self, index: int) -> Position: ...
+    def _play(self, index: int) -> Self: ...
 
     @abstractmethod
-    def _guess(self) -> Position: ...
+    def _guess(self) -> Self: ...
 
     @abstractmethod
     def _add_playouts(self, count: int, indices: array[int], totals: array[int]) -> None:
@@ -172,12 +172,12 @@ class KernelPosition(Position):
         self._call.result(state, ctypes.addressof(result))
         return Result(tuple(result.ranks[: self.players]), tuple(result.scores[: self.players]))
 
-    def _play(self, index: int) -> Position:
+    def _play(self, index: int) -> KernelPosition:
         state = State.from_buffer_copy(self._state)
         self._call.play(state, index, self.luck.address)
         return KernelPosition(self._call, self._game, state, self.luck)
 
-    def _guess(self) -> Position:
+    def _guess(self) -> KernelPosition:
         state = State.from_buffer_copy(self._state)
         self._call.sample_state(state, self.seat, self.luck.address)
         return KernelPosition(self._call, self._game, state, self.luck)
@@ -202,6 +202,9 @@ class PythonPosition(Position):
     def legal_actions(self) -> tuple[Any, ...]:
         return self._actions
 
+    def view(self) -> Any:
+        return self._game.view(self.state, self.seat)
+
     def play_out(self) -> Result:
         return _play_out(self._game, self.state, self.luck)
 
@@ -211,8 +214,7 @@ class PythonPosition(Position):
 
     def _guess(self) -> PythonPosition:
         game = self._game
-        state = game.sample_state(game.view(self.state, self.seat), self.luck)
-        return PythonPosition(game, state, self.luck)
+        return PythonPosition(game, game.sample_state(self.view(), self.luck), self.luck)
 
     def _add_playouts(self, count: int, indices: array[int], totals: array[int]) -> None:
         game, seat = self._game, self.seat
