@@ -7,7 +7,7 @@ C_FILES := $(wildcard $(KERNEL_FOLDERS:%=%/*.[ch]))
 C_WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile
 
-.PHONY: run test test-slow lint proto check-proto bench ladder soak simulate constraints
+.PHONY: run test test-slow lint proto check-proto bench ladder soak simulate compare-kernels fuzz constraints
 
 run: $(INSTALLED)
 	$(BIN)/tournament run league.yaml
@@ -26,7 +26,7 @@ lint: $(INSTALLED)
 	MYPYPATH=examples/kuhn_poker/src:examples/training $(BIN)/mypy \
 		examples/kuhn_poker/src/kuhn_poker/*.py examples/training/train.py
 	$(BIN)/lint-imports
-	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	$(BIN)/clang-format --dry-run --Werror $(C_FILES) testbed/*.c
 	CFLAGS='$(C_WARNINGS) -Werror' $(BIN)/python -m arena_games.kernel
 
 proto: $(GENERATOR)
@@ -53,6 +53,15 @@ simulate: $(INSTALLED)
 	$(BIN)/python -m benchmarks.coverage
 	$(BIN)/python -m benchmarks.error_rates
 	$(BIN)/python -m benchmarks.compare_matches
+
+# The kernels against the Python rules, and the referee with them against the referee without.
+compare-kernels: $(INSTALLED)
+	$(BIN)/python -m benchmarks.kernel_rules
+	$(BIN)/python -m benchmarks.kernel_referee
+
+# Ten minutes for each kernel's decoder. It needs clang.
+fuzz: $(INSTALLED)
+	$(BIN)/python -m benchmarks.fuzz
 
 # Moves every pin to the newest version that pyproject.toml allows.
 constraints:
