@@ -2,6 +2,7 @@
 
 import sqlite3
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -45,6 +46,21 @@ def test_other_errors_blame_neither_the_room_nor_the_file(tmp_path, name, words)
 
 def test_a_full_disk_is_named(tmp_path):
     assert "the disk is full" in sentence_for("SQLITE_FULL", tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("room", [20_000, 60_000, 300_000])
+def test_a_disk_that_really_fills_is_named(tmp_path, room):
+    require_sandbox()
+    program = (
+        "import pathlib, sys; from support.writing import add_deal, planned_writer\n"
+        "with planned_writer(pathlib.Path(sys.argv[1])) as writer:\n"
+        "    for deal in range(10_000): add_deal(writer, deal)"
+    )
+    small = ["bwrap", "--dev-bind", "/", "/", "--size", str(room), "--tmpfs", tmp_path]
+    command = [*small, sys.executable, "-c", program, tmp_path]
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert "the disk is full" in done.stderr.splitlines()[-1]
 
 
 def test_a_folder_in_the_place_of_the_file_is_named(tmp_path):
