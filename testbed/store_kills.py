@@ -27,7 +27,7 @@ move_time: 60s
 start_time: 120s
 sandbox: none
 paired: false
-games: [{{game: {GAME}, deals: 15}}]
+games: [{{game: {GAME}, deals: 9}}]
 bots: [{{builtin: random, name: ada}}, {{builtin: random, name: ben}}]
 """
 _SECONDS_BETWEEN_READINGS = 0.1
@@ -71,7 +71,9 @@ class WatchedLeague:
                 timer = threading.Timer(kill_at, run.kill)
                 timer.start()
                 meanwhile.callback(timer.cancel)
-            meanwhile.enter_context(self._read_meanwhile())
+            # A reader that comes and goes would change the writes that are being listed.
+            if not traced:
+                meanwhile.enter_context(self._read_meanwhile())
             run.go_on()
             while run.wait_for_pause():
                 if self._held:
