@@ -29,7 +29,7 @@ def chosen_matches(results: Results, bot: str | None, outdated: bool) -> Iterato
 def match_as_json(match: StoredMatch) -> dict[str, Any]:
     """Gives a match as the export has it.
 
-    Only a fault's evidence is measured, so that seeded runs otherwise export the same bytes.
+    Only a timeout's evidence is measured, so that seeded runs otherwise export the same bytes.
     """
     record = match.record
     faults = {f.seat: _fault_as_json(f, match.diagnoses.get(f.seat)) for f in record.faults}
