@@ -124,7 +124,7 @@ def _play(channel: grpc.Channel, hello: arena_pb2.Hello, bot: Bot) -> None:
 
 def _answer(bot: Bot, messages: Sequence[arena_pb2.Turn]) -> arena_pb2.PlayRequest:
     turns: Iterable[AnyTurn] = map(Turn, messages)
-    choose = bot.choose_one
+    choose = bot.strategy_of_one_turn
     if choose is None:
         turns = list(turns)
         choose = dict(zip(turns, bot.choose_all(turns), strict=True)).__getitem__

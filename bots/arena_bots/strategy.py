@@ -22,7 +22,7 @@ class RawIndex(int):
 
 class Bot(ABC):
     #: Set by a bot that takes turns one by one, so that each turn can be freed before the next.
-    choose_one: Strategy | None = None
+    strategy_of_one_turn: Strategy | None = None
 
     @abstractmethod
     def choose_all(self, turns: Sequence[AnyTurn]) -> Sequence[Any]:
@@ -34,7 +34,7 @@ class Bot(ABC):
 
 class _EachTurn(Bot):
     def __init__(self, strategy: Strategy) -> None:
-        self.choose_one = self._strategy = strategy
+        self.strategy_of_one_turn = self._strategy = strategy
 
     def choose_all(self, turns: Sequence[AnyTurn]) -> Sequence[Any]:
         choices = []
