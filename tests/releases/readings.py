@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import httpx
 
+from arena_tournament.text.paths import without_paths
 from releases.folders import AUTHOR, contents
 
 
@@ -65,7 +66,7 @@ def _facts_of_page(html):
     # Pictures and charts are free to change, and so are the counter and a rating's margin.
     html = re.sub(r"(?s)<(script|svg|output)\b.*?</\1>|±\d+", "", html)
     links = (unescape(link).partition("?")[0] for link in re.findall(r'<a [^>]*href="(.*?)"', html))
-    text = unescape(re.sub(r"<[^>]*>", " ", html))
+    text = without_paths(unescape(re.sub(r"<[^>]*>", " ", html)))
     return _Facts([*links, *re.findall(r"\b[0-9a-f]{8,}\b|\d+(?:[,.]\d+)*%?", text)])
 
 
@@ -84,8 +85,8 @@ def _leaderboard(reader):
         "table": _rows_of_grids(shown("table", "--no-cross-table")),
         "markdown": _rows_of_grids(shown("markdown", "--no-cross-table")),
         # By position too, since a script may take the columns so.
-        "csv": [dict(enumerate(row)) for row in (header, *rows)],
-        "json": reader.json("leaderboard", "results", "--format", "json"),
+        "csv": _json_without_paths([dict(enumerate(row)) for row in (header, *rows)]),
+        "json": _json_without_paths(reader.json("leaderboard", "results", "--format", "json")),
     }
 
 
@@ -97,7 +98,10 @@ def _export(reader):
 def _export_for_an_author(reader):
     """The new folder is in the format of its writer, so that one reads it back."""
     reader.lines("export", "results", "--bot", AUTHOR, "--out", "share")
-    files = contents(reader.folder / "share")
+    share = reader.folder / "share"
+    files = contents(share)
+    for log in share.glob("logs/*"):
+        files[str(log.relative_to(share))] = without_paths(log.read_text())
     return {
         "matches": reader.lines("export", "share", "--outdated"),
         "leaderboard": reader.json("leaderboard", "share", "--format", "json"),
@@ -165,7 +169,16 @@ def _web(reader):
 
 
 def _page_or_json(text, is_json):
-    return json.loads(text) if is_json else _facts_of_page(text)
+    return _json_without_paths(json.loads(text)) if is_json else _facts_of_page(text)
+
+
+def _json_without_paths(value):
+    """The release's logs and messages hold paths, which a later version keeps back."""
+    if isinstance(value, dict):
+        return {key: _json_without_paths(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_json_without_paths, value))
+    return without_paths(value) if isinstance(value, str) else value
 
 
 READINGS = {

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from arena_games.record import FaultKind
 from arena_server.causes import Cause, Diagnosis
+from arena_tournament.hosting.bots import bot_of
 from arena_tournament.launch.snapshot import take_snapshot
-from arena_tournament.model.league import About, Program
-from arena_tournament.model.plan import BoardPlan, Plan, Withdrawal
+from arena_tournament.model.league import About, Entry, Program, Settings
+from arena_tournament.model.plan import BoardPlan, Launching, Plan, Withdrawal
 from arena_tournament.model.version import BotVersion
 from arena_tournament.store.packing import pack
 from arena_tournament.store.reader import Results
@@ -48,7 +49,7 @@ def make_awkward_league(folder):
     return make_store(folder, NAMES, boards, deals=10, fault=fault, withdrawn=(gone,))
 
 
-def amend(folder, title=None, names=(), **fields):
+def amend(folder, title=None, names=(), launching=None, **fields):
     """Gives the league another title, its first bots other names, and each board these fields."""
     with Results(folder) as results:
         plan = results.plan
@@ -64,7 +65,8 @@ def amend(folder, title=None, names=(), **fields):
         for board, chosen in tables.items()
     }
     with StoreWriter(folder, plan.name) as writer:
-        writer.set_plan(replace(plan, name=title or plan.name, boards=boards), renamed)
+        plan = replace(plan, name=title or plan.name, boards=boards, launching=launching)
+        writer.set_plan(plan, renamed)
     return folder
 
 
@@ -88,9 +90,13 @@ def make_long_named_league(folder):
     ]
     make_store(folder, LONG_NAMES, boards, deals=3, fault=fault)
     about = About(("Wolfeschlegelsteinhausenbergerdorff", "Ada L."), "Counts. " * 30, LONG_URL)
+    entries = [Entry(name, builtin="random") for name in LONG_NAMES]
+    settings = Settings(move_time=60, start_time=120)
+    specs = {c.board: {e.name: bot_of(e, c.game, settings).spec for e in entries} for c in boards}
     return amend(
         folder,
         "Interuniversity_Artificial_Intelligence_Championship, autumn",
+        launching=Launching("auto", (), specs),
         about={LONG_NAMES[0]: about},
         failed_builds=(LONG_NAMES[0],),
         withdrawn=(Withdrawal("withdrawn_" * 6, "it needs " + "module_" * 20, "line" * 50),),

@@ -247,6 +247,12 @@ def test_bots_that_the_results_do_not_tell_apart_share_a_place():
     assert as_table(leaderboard).count("≈ ") == 1 + 1, "one row, and the legend"
 
 
+@pytest.mark.parametrize(("won", "lost", "leaders"), [(4, 0, 2), (6, 0, 1), (11, 1, 1), (8, 4, 2)])
+def test_a_near_sweep_is_not_too_close_to_call(won, lost, leaders):
+    [board] = of_duels("ab", [(0, 1)] * won + [(1, 0)] * lost).boards
+    assert len(board.leaders) == leaders
+
+
 def test_close_neighbours_do_not_make_a_whole_field_one_tie():
     rng, pairs = random.Random(0), list(itertools.combinations(range(12), 2)) * 30
     duels = [(a, b) if rng.random() < 1 / (1 + 0.9 ** (b - a)) else (b, a) for a, b in pairs]

@@ -51,7 +51,7 @@ def score_intervals(bots: int, groups: Sequence[Matches]) -> ScoreIntervals:
 def score_interval(deal: Integers, scores: Floats) -> tuple[float, float]:
     """Returns the interval of the mean of some scores from 0 to 1, given the deal of each."""
     _, numbers = np.unique(deal, return_inverse=True)
-    terms = _terms(np.bincount(numbers, scores), np.bincount(numbers))
+    terms = _terms(np.bincount(numbers, scores).astype(float), np.bincount(numbers))
     low, high = _ends(*terms.sum(axis=1, keepdims=True))
     return float(low[0]), float(high[0])
 

@@ -17,7 +17,10 @@ from arena_tournament.store.reader import Results
 from arena_tournament.text.paths import without_paths
 
 #: Below this likelihood, the 95% interval of two bots' gap holds 0.
-SURE_ENOUGH = 0.975
+_SURE = 0.975
+#: The likelihood understates a near sweep: 12 wins of 12 give it 96%. So from this likelihood on,
+#: two bots are also told apart by such a score between them, if its interval leaves out a half.
+_NEARLY_SURE, _NEAR_SWEEP = 0.85, 6 / 7
 
 
 @dataclass(frozen=True)
@@ -212,19 +215,22 @@ def rate_board(
     order = np.array([rating.bot for rating in ratings.ranked], np.intp)
     # A field of thousands has no cross table.
     points = ratings.points[np.ix_(order, order)] if ratings.points.size else ratings.points
+    cross_table = CrossTable(points, groups, order)
     return RatedBoard(
         name,
         game=None,
         matches=sum(len(group.deal) for group in groups),
-        ratings=tuple(_with_close_calls(standings, ratings)),
-        cross_table=CrossTable(points, groups, order),
+        ratings=tuple(_with_close_calls(standings, ratings, cross_table)),
+        cross_table=cross_table,
         unrated=tuple(bot for bot, played in zip(bots, matches, strict=True) if not played),
         anchor=anchor if anchor and any(row.bot == anchor[0] for row in standings) else None,
         players=groups[0].bot.shape[1] if len(groups) == 1 else None,
     )
 
 
-def _with_close_calls(standings: Sequence[Standing], ratings: Ratings) -> Iterator[Standing]:
+def _with_close_calls(
+    standings: Sequence[Standing], ratings: Ratings, cross_table: CrossTable
+) -> Iterator[Standing]:
     """Marks the bots that the results do not tell apart.
 
     A place is shared with the best of a group and not from neighbour to neighbour, or a large
@@ -234,8 +240,13 @@ def _with_close_calls(standings: Sequence[Standing], ratings: Ratings) -> Iterat
     def is_close(upper: int, lower: int) -> bool:
         if lower == len(standings) or standings[upper].pool != standings[lower].pool:
             return False
-        gap = ratings.gap(ratings.ranked[upper].bot, ratings.ranked[lower].bot)
-        return gap.likelihood is None or gap.likelihood < SURE_ENOUGH
+        sure = ratings.gap(ratings.ranked[upper].bot, ratings.ranked[lower].bot).likelihood or 0
+        return sure < _SURE and not (sure >= _NEARLY_SURE and nearly_swept(upper, lower))
+
+    def nearly_swept(upper: int, lower: int) -> bool:
+        if not cross_table.points.size or (cross_table.score(upper, lower) or 0) < _NEAR_SWEEP:
+            return False
+        return bool(cross_table.intervals([upper], [lower])[0, 0, 0] > 0.5)
 
     best = 0
     for row, standing in enumerate(standings):

@@ -103,8 +103,9 @@ def _changes(history: History, earlier: BotVersion, later: BotVersion) -> Versio
 
 
 def _current_results(board: BoardReview, bot: str) -> VersionResults | None:
-    row = board.standings.get(bot)
-    return row and VersionResults(row.matches, row.wins, row.faults, row.elo, row.lower, row.upper)
+    if (row := board.standings.get(bot)) is None:
+        return None
+    return VersionResults(row.matches, row.wins, row.faults, row.elo, row.lower, row.upper)
 
 
 def _earlier_results(
