@@ -9,6 +9,9 @@ import pytest
 from arena_games.hanamikoji import Hanamikoji
 from arena_games.match import Match
 from arena_tournament.web.play.human_matches import HumanMatches
+from arena_tournament.web.play.opponents import Opponent
+from arena_tournament.web.play.setup import Setup
+from arena_tournament.web.replay import in_second_person
 
 HANAMIKOJI = {"game": "hanamikoji", "opponent": "random", "seat": "0"}
 
@@ -90,6 +93,10 @@ def test_a_match_has_a_fresh_deal_and_refuses_bad_moves(tmp_path, client_for):
         ({"opponent": "entries/ada"}, "must be one of"),
         ({"players": "3"}, "2 players"),
         ({"seat": "2"}, "0 to 1"),
+        ({"option.max_rounds": "many"}, "from 1 to"),
+        ({"option.max_rounds": "[" * 1300}, "from 1 to"),
+        ({"option.speed": "1"}, "no option"),
+        ({"opponent": "league:ada"}, "--play-league-bots"),
     ],
 )
 def test_a_wrong_setup_names_the_cause(tmp_path, client_for, change, cause):
@@ -120,3 +127,41 @@ def test_an_idle_table_is_closed(tmp_path, client_for):
         while (response := client.get(page)).status_code == 200:
             time.sleep(0.05)
         assert "stood idle" in response.text
+
+
+def test_the_replay_of_a_match_is_refused_until_it_is_over(tmp_path, client_for):
+    with client_for(tmp_path, human_matches=HumanMatches()) as client:
+        table = sit_down(client, HANAMIKOJI | {"option.max_rounds": "1"})
+        scene = next_scene(client, table).json()
+        while scene["state"] == "your_turn":
+            for address in (f"{table}/positions", table.removeprefix("/api") + "/replay"):
+                assert client.get(address).status_code == 404
+            hidden = [e for e in scene["replay"]["entries"] if e["seat"] != 0 and e["text"]]
+            assert all(e["text"].split()[0] in ("gift", "compete", "take") for e in hidden)
+            scene = next_scene(client, table, {"turn": scene["turn"], "action": 0}).json()
+        whole = client.get(f"{table}/positions").json()
+        assert len(whole["entries"]) == 13 and whole["entries"][0]["text"].startswith("deal")
+        assert whole["sentence"] == scene["replay"]["sentence"]
+
+
+def test_players_whose_names_are_alike_are_told_apart():
+    def names(*bots):
+        return Setup(None, [Opponent(bot, None, True) for bot in bots], 1, {}).names
+
+    assert names("ada", "bob") == ["ada", "You", "bob"]
+    assert names("ada", "ada 1", "ada", "You") == ["ada 2", "You", "ada 1", "ada 3", "You 1"]
+
+
+@pytest.mark.parametrize(
+    ("words", "own", "mended"),
+    [
+        ("finishes it and wins the card", True, "finish it and win the card"),
+        ("passes", True, "pass"),
+        ("tries again", True, "try again"),
+        ("blows at You's house", False, "blows at your house"),
+        ("blows at ThankYou's house", True, "blow at ThankYou's house"),
+        ("Ruri goes to You.", False, "Ruri goes to you."),
+    ],
+)
+def test_a_person_is_spoken_to(words, own, mended):
+    assert in_second_person(words, "You", own) == mended
