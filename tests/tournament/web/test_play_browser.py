@@ -123,15 +123,16 @@ def test_a_newcomer_is_taught_hanamikoji_and_understands_its_end(page, site):
     expect(page.locator(".viewers [aria-current]")).to_have_text("You")
 
 
+KEEP_CAPTIONS = """window.captions = [];
+new MutationObserver(() => {
+  const words = document.querySelector(".caption")?.textContent;
+  if (words && captions.at(-1) !== words) captions.push(words);
+}).observe(document, { childList: true, subtree: true });"""
+
+
 def test_pigs_shows_every_move_of_mixed_opponents(page, site):
     options = {"advanced": True, "max_turns": 15}
-    page.add_init_script(
-        """window.captions = [];
-        new MutationObserver(() => {
-          const caption = document.querySelector(".caption");
-          if (caption?.innerText && captions.at(-1) !== caption.innerText) captions.push(caption.innerText);
-        }).observe(document, { childList: true, subtree: true });"""
-    )
+    page.add_init_script(KEEP_CAPTIONS)
     chosen = {"players": "3", "seat": "2", "opponent": "greedy", "opponent2": f"league:{LONG_NAME}"}
     sit_down(page, site, PIGS, "Fast", options, **chosen)
     assert scene_of(page)["names"] == ["greedy", LONG_NAME, "You"]
@@ -190,7 +191,7 @@ def test_a_timeout_is_shown_with_its_evidence(page, site):
     ("league_bots", "opponent", "cause"),
     [
         (False, "league:sleeper", "--play-league-bots"),
-        (True, "league:../../sleeper.py", "no bot named"),
+        (True, "league:../../sleeper.py", "No bot named"),
         (True, "sleeper.py", "must be one of"),
     ],
 )
@@ -207,9 +208,9 @@ def test_only_a_bot_that_is_on_offer_is_started(site, tables, league_bots, oppon
 TAP_TWICE = """async ([x, y]) => {
   const now = performance.now();
   performance.now = () => now;
-  const tap = () => document.elementFromPoint(x, y).click();
-  tap();
-  while (document.querySelector(".stage").dataset.state === "waiting") await new Promise(requestAnimationFrame);
+  document.elementFromPoint(x, y).click();
+  const stage = document.querySelector(".stage");
+  while (stage.dataset.state === "waiting") await new Promise(requestAnimationFrame);
   for (const button of document.querySelectorAll("#offers button, #again button")) button.click();
   delete performance.now;
 }"""

@@ -123,9 +123,10 @@ def test_advanced_pigs_draws_and_tells_the_three_point_cards(page, site, folder)
 
 def test_space_plays_after_a_click_but_presses_a_button_reached_by_tab(page, site, folder):
     open_replay(page, site, matches_of(folder, "three_little_pigs")[0])
-    autoplay, theme = page.locator("#autoplay"), page.locator(".theme")
-    for clicked in (page.get_by_role("button", name="Next move"), theme):
-        clicked.click()
+    autoplay = page.locator("#autoplay")
+    for labels in (["Next move"], ["Switch between light and dark"], ["How to play", "Close"]):
+        for label in labels:
+            page.get_by_role("button", name=label).click()
         look = page.locator("html").get_attribute("data-theme")
         for playing in ("true", "false"):
             page.keyboard.press("Space")

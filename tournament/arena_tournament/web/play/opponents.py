@@ -45,8 +45,11 @@ class Opponents:
     @property
     def warning(self) -> str | None:
         """Says so if the league's bots would run without the sandbox, or not at all."""
+        if self._plan.launching is None:
+            unknown = "These results do not say how to launch their bots, so those are not offered."
+            return unknown if self._plan.boards else None
         try:
-            reason = self._plan.launching and why_unconfined(self._plan.launching.sandbox)
+            reason = why_unconfined(self._plan.launching.sandbox)
         except ArenaError as error:
             return f"The league's bots cannot be played here: {error}."
         return f"The league's bots run without a sandbox here: {reason}." if reason else None

@@ -150,7 +150,7 @@
       if (response.ok) return body;
       // This turn has been answered already, by another tab or by an attempt that seemed lost.
       if (response.status === 409) return { state: "waiting" };
-      if (response.status === 404 && body.error) return { state: "stopped", headline: "The table is closed", prompt: body.error };
+      if (response.status === 404 && body.error) return { state: "stopped", headline: "The match stopped", prompt: body.error };
     } catch {}
     return null;
   };

@@ -71,13 +71,18 @@ const table = {
 {
   // A control that was clicked keeps the focus, but the next key is not meant for it.
   let clicked = null;
+  const CONTROLS = "button, select, summary, a";
   addEventListener("pointerdown", (event) => {
     table.usesKeys = false;
-    clicked = event.target.closest("button, select, summary, a");
+    clicked = event.target.closest(CONTROLS);
+  });
+  // Closing a dialog hands the focus back to the button that opened it.
+  addEventListener("focusin", (event) => {
+    if (clicked?.closest("dialog, [popover]")) clicked = event.target.closest(CONTROLS);
   });
   const letGo = (event) => {
     table.usesKeys = true;
-    if (event.key !== "Tab" && clicked === document.activeElement && !clicked.closest("dialog")) {
+    if (event.key !== "Tab" && clicked === document.activeElement && !clicked.closest("dialog, [popover]")) {
       clicked.blur();
       if (event.key === " ") event.preventDefault();
     }
