@@ -29,7 +29,7 @@ from support.websites import PATIENCE_MS, chromium, serving, visiting
 pytestmark = pytest.mark.slow
 
 PIGS = "The Three Little Pigs"
-PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "reduced_motion": "reduce"}
+PHONE = {"viewport": {"width": 375, "height": 664}, "has_touch": True, "reduced_motion": "reduce"}
 
 
 @pytest.fixture(scope="module")
@@ -49,9 +49,22 @@ def tables():
 
 
 @pytest.fixture
-def site(results, tables):
+def site(league, tables):
+    with serving(league, human_matches=tables) as address:
+        yield address
+
+
+@pytest.fixture
+def league_site(results, tables):
+    """Serves a league that has really been run, so that its bots can be played."""
     with serving(results, human_matches=tables) as address:
         yield address
+
+
+@pytest.fixture
+def league_page(browser, league_site):
+    with visiting(browser, league_site) as opened:
+        yield opened
 
 
 @pytest.fixture
@@ -87,7 +100,7 @@ def assert_the_end_is_explained(page):
 
 
 def test_a_newcomer_is_taught_hanamikoji_and_understands_its_end(page, site):
-    sit_down(page, site, "Hanamikoji", seat="0", opponent=f"league:{LONG_NAME}")
+    sit_down(page, site, "Hanamikoji", seat="0")
     expect(page.locator("#goal")).to_contain_text("Four geishas, or 11 charm")
     expect(page.locator("#kinds b")).to_have_text(["Secret", "Discard", "Gift", "Compete"])
     page.get_by_role("button", name="How to play").click()
@@ -130,7 +143,8 @@ new MutationObserver(() => {
 }).observe(document, { childList: true, subtree: true });"""
 
 
-def test_pigs_shows_every_move_of_mixed_opponents(page, site):
+def test_pigs_shows_every_move_of_mixed_opponents(league_page, league_site):
+    page, site = league_page, league_site
     options = {"advanced": True, "max_turns": 15}
     page.add_init_script(KEEP_CAPTIONS)
     chosen = {"players": "3", "seat": "2", "opponent": "greedy", "opponent2": f"league:{LONG_NAME}"}
@@ -152,7 +166,8 @@ def test_pigs_shows_every_move_of_mixed_opponents(page, site):
     assert settled(page) == "over" and len(page.evaluate("captions")) > len(captions)
 
 
-def test_a_bot_of_the_league_is_confined_as_it_was_there(page, site):
+def test_a_bot_of_the_league_is_confined_as_it_was_there(league_page, league_site):
+    page, site = league_page, league_site
     require_sandbox()
     page.goto(f"{site}/bot?board=three_little_pigs&name={LONG_NAME}")
     page.get_by_role("link", name="Play this bot").click()
@@ -173,7 +188,8 @@ def test_a_bot_of_the_league_is_confined_as_it_was_there(page, site):
     expect(page.locator("#moves")).to_contain_text("sees the results: False; has 20 s")
 
 
-def test_a_timeout_is_shown_with_its_evidence(page, site):
+def test_a_timeout_is_shown_with_its_evidence(league_page, league_site):
+    page, site = league_page, league_site
     options = {"max_rounds": 2}
     assert (
         sit_down(page, site, "Hanamikoji", options=options, seat="1", opponent="league:sleeper")
@@ -195,9 +211,9 @@ def test_a_timeout_is_shown_with_its_evidence(page, site):
         (True, "sleeper.py", "must be one of"),
     ],
 )
-def test_only_a_bot_that_is_on_offer_is_started(site, tables, league_bots, opponent, cause):
+def test_only_a_bot_that_is_on_offer_is_started(league_site, tables, league_bots, opponent, cause):
     tables.league_bots = league_bots
-    with httpx.Client(base_url=site, trust_env=False, timeout=120) as client:
+    with httpx.Client(base_url=league_site, trust_env=False, timeout=120) as client:
         assert ("sleeper" in client.get("/play").text) == league_bots
         response = client.post("/play", data={"game": "hanamikoji", "opponent": opponent})
     assert response.status_code == 400 and cause in response.text
