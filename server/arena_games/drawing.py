@@ -147,7 +147,7 @@ def panel(
 ) -> str:
     """An `<svg>`, `HALF_WIDTH` or `FULL_WIDTH` across. `title` is for screen readers.
 
-    A minor panel is a half that a phone draws smaller, and an own one a half that it keeps in sight.
+    Minor and own panels are halves: a phone draws the first smaller, and keeps the second in sight.
     """
     width = FULL_WIDTH if size == "full" else HALF_WIDTH
     opening = (

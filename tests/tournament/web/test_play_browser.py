@@ -99,8 +99,9 @@ def assert_the_end_is_explained(page):
     assert sorted(shown) == sorted(scores)
 
 
-def test_a_newcomer_is_taught_hanamikoji_and_understands_its_end(page, site):
-    sit_down(page, site, "Hanamikoji", seat="0")
+def test_a_newcomer_is_taught_hanamikoji_and_understands_its_end(league_page, league_site):
+    page = league_page
+    sit_down(page, league_site, "Hanamikoji", seat="0", opponent=f"league:{LONG_NAME}")
     expect(page.locator("#goal")).to_contain_text("Four geishas, or 11 charm")
     expect(page.locator("#kinds b")).to_have_text(["Secret", "Discard", "Gift", "Compete"])
     page.get_by_role("button", name="How to play").click()
@@ -154,6 +155,10 @@ def test_pigs_shows_every_move_of_mixed_opponents(league_page, league_site):
     expect(page.get_by_role("group", name="Reward cards")).to_be_visible()
     # Several seconds of the bots' moves would pass between any two of ours.
     page.locator("#pace").evaluate("pace => (pace.selectedOptions[0].value = 10)")
+    page.get_by_role("button", name="Show again").click()
+    assert settled(page) == "your_turn"
+    first = page.evaluate("captions.splice(0, captions.length / 2)")
+    assert first == page.evaluate("captions") and len(first) > 4
     assert play_to_the_end(page) >= {"die", "pile"}
     assert_the_end_is_explained(page)
 
@@ -161,9 +166,6 @@ def test_pigs_shows_every_move_of_mixed_opponents(league_page, league_site):
     assert [int(re.match(r"\d+", told)[0]) for told in captions] == list(range(len(entries)))
     for words in ("The spinner stops on", "buy nothing", "greedy starts a house", "match ends"):
         assert any(words in told for told in captions), words
-
-    page.get_by_role("button", name="Show again").click()
-    assert settled(page) == "over" and len(page.evaluate("captions")) > len(captions)
 
 
 def test_a_bot_of_the_league_is_confined_as_it_was_there(league_page, league_site):

@@ -8,6 +8,7 @@ from typing import Any
 
 import grpc
 
+from arena_games.chance import KeyedLuck
 from arena_games.record import Record
 from arena_proto.v1 import arena_pb2, arena_pb2_grpc
 from arena_server.player import Player
@@ -90,7 +91,8 @@ class HumanMatch:
                 with host.players([other.bot.spec for other in self.setup.opponents]) as bots:
                     seat = self.setup.seat
                     players: list[Player] = [*bots[:seat], person, *bots[seat:]]
-                    seeds = [secrets.randbits(32) for _ in players]
+                    luck = KeyedLuck(deal_key, "\0seeds")
+                    seeds = [luck.randrange(2**32) for _ in players]
                     game = self.setup.game
                     seated = SeatedMatch(secrets.token_hex(8), game, deal_key, players, seeds)
                     tasks.create_task(self._play_as_person(host.address, token, seated))
