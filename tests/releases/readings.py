@@ -13,6 +13,11 @@ import httpx
 from arena_tournament.text.paths import without_paths
 from releases.folders import AUTHOR, contents
 
+#: Pictures, charts, a replay's counter, medals, a rating's margin, and the form of a date.
+_FREE_TO_CHANGE = re.compile(
+    r'(?s)<(script|svg|output)\b.*?</\1>|<span class="medal.*?</span>|±\d+|\d{4}-\d\d-\d\d'
+)
+
 
 class Reader(NamedTuple):
     """Runs one version's commands on `results` in its working folder."""
@@ -63,8 +68,7 @@ class _Facts(frozenset):
 
 
 def _facts_of_page(html):
-    # Pictures and charts are free to change, and so are the counter and a rating's margin.
-    html = re.sub(r"(?s)<(script|svg|output)\b.*?</\1>|±\d+", "", html)
+    html = _FREE_TO_CHANGE.sub("", html)
     links = (unescape(link).partition("?")[0] for link in re.findall(r'<a [^>]*href="(.*?)"', html))
     text = without_paths(unescape(re.sub(r"<[^>]*>", " ", html)))
     return _Facts([*links, *re.findall(r"\b[0-9a-f]{8,}\b|\d+(?:[,.]\d+)*%?", text)])
@@ -72,8 +76,9 @@ def _facts_of_page(html):
 
 def _rows_of_grids(lines):
     """Each row's place, name and figures, but for its margin, which may be given by its ends."""
-    rows = (re.sub(r"[|≥≤≈]", " ", line).split() for line in lines if re.match(r"[| ]*\d", line))
-    return _InOrder(cell for row in rows for cell in row[:3] + row[4:])
+    rows = [re.split("  +", re.sub("[|≥≤≈]", " ", line).strip()) for line in lines]
+    rated = [row for row in rows if row[0].isdigit() and len(row) > 4]
+    return [row[:3] + row[4:] for row in rated]
 
 
 def _leaderboard(reader):
