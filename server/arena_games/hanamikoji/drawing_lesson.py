@@ -2,7 +2,6 @@
 
 from arena_games.drawing import Explanation, Option
 from arena_games.hanamikoji.actions import COMPETE, DISCARD, GIFT, SECRET, TAKE, Kind
-from arena_games.hanamikoji.game import DEFAULT_MAX_ROUNDS
 
 GOAL = (
     "End a round with more of a geisha's cards to win her. "
@@ -51,4 +50,4 @@ RULES = (
     ),
 )
 
-OPTIONS = (Option("max_rounds", "Most rounds", DEFAULT_MAX_ROUNDS),)
+OPTIONS = (Option("max_rounds", "Most rounds", "no limit in practice"),)
