@@ -8,7 +8,7 @@ from arena_bots.simulator import Simulator, rank_rewards
 from arena_games.game import CHANCE, OVER, IllegalActionError
 from arena_games.match import Match
 from arena_games.registry import game_class
-from support.kernels import required_kernel
+from support.kernels import either_way, required_kernel  # noqa: F401
 
 TABLES = [("hanamikoji", 2, {"max_rounds": 2}), ("three_little_pigs", 3, {"advanced": True})]
 
@@ -86,15 +86,7 @@ def test_its_luck_is_a_whole_generator():
     assert {luck.randrange(1 << 80) % 2 for _ in range(100)} == {0, 1}
 
 
-@pytest.fixture(params=["kernel", "python"])
-def either_way(request, monkeypatch):
-    if request.param == "kernel":
-        required_kernel("hanamikoji")
-    else:
-        monkeypatch.setenv("ARENA_KERNELS", "0")
-
-
-def test_playouts_give_each_actions_mean_reward(either_way):
+def test_playouts_give_each_actions_mean_reward(either_way):  # noqa: F811
     match = match_after(7, "hanamikoji", 2, {"max_rounds": 1})
     simulator = simulator_at(match)
 
@@ -125,7 +117,7 @@ def test_a_seed_gives_the_same_search_with_and_without_the_kernel(table, monkeyp
     assert found == found_in_python and kind is not other_kind
 
 
-def test_playing_leaves_a_position_as_it_was(either_way):
+def test_playing_leaves_a_position_as_it_was(either_way):  # noqa: F811
     match = match_after(0, "hanamikoji")
     simulator = simulator_at(match)
     position = simulator.sample_position()
@@ -135,7 +127,7 @@ def test_playing_leaves_a_position_as_it_was(either_way):
     assert len({simulator.sample_position().play(0).legal_actions for _ in range(20)}) > 10
 
 
-def test_wrong_use_of_a_position_raises(either_way):
+def test_wrong_use_of_a_position_raises(either_way):  # noqa: F811
     simulator = simulator_at(match_after(0, "hanamikoji"))
     position = simulator.sample_position()
     for index in (-1, position.action_count, 2**32, 2**64):

@@ -5,7 +5,7 @@ import pytest
 from testbed.kernels import GAMES, random_game
 
 from arena_bots.training import Encoding, Part, encoding_for, make_vector_env
-from support.kernels import required_kernel
+from support.kernels import either_way, required_kernel  # noqa: F401
 
 
 def random_actions(step, rng):
@@ -22,14 +22,6 @@ def steps_of(env, count):
 def are_equal(first, second):
     pairs = (pair for a, b in zip(first, second, strict=True) for pair in zip(a, b, strict=True))
     return all(a.dtype == b.dtype and np.array_equal(a, b) for a, b in pairs)
-
-
-@pytest.fixture(params=["kernel", "python"])
-def either_way(request, monkeypatch):
-    if request.param == "kernel":
-        required_kernel("hanamikoji")
-    else:
-        monkeypatch.setenv("ARENA_KERNELS", "0")
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -49,7 +41,7 @@ def test_the_kernel_fills_the_arrays_that_the_encoding_defines(name, tables, mon
     assert ended >= tables
 
 
-def test_a_finished_match_pays_and_starts_again(either_way):
+def test_a_finished_match_pays_and_starts_again(either_way):  # noqa: F811
     env = make_vector_env("hanamikoji", count=40, seed=1, options={"max_rounds": 1})
     steps = steps_of(env, 24)
     assert [place for place, step in enumerate(steps) if step.done.any()] == [12, 24]
@@ -61,7 +53,7 @@ def test_a_finished_match_pays_and_starts_again(either_way):
     assert len(np.unique(np.vstack([steps[0].observation, end.observation]), axis=0)) > 60
 
 
-def test_a_seed_fixes_all_deals(either_way):
+def test_a_seed_fixes_all_deals(either_way):  # noqa: F811
     def env(seed):
         return make_vector_env("hanamikoji", 8, seed)
 
@@ -72,7 +64,7 @@ def test_a_seed_fixes_all_deals(either_way):
     assert len({step.observation.tobytes() for step in firsts}) == 5
 
 
-def test_wrong_actions_raise_and_change_nothing(either_way):
+def test_wrong_actions_raise_and_change_nothing(either_way):  # noqa: F811
     env, twin = (make_vector_env("hanamikoji", 3, seed=1) for _ in range(2))
     with pytest.raises(RuntimeError, match="reset"):
         env.step([0, 0, 0])

@@ -16,7 +16,7 @@ _FLAGS = (
     "-fno-strict-aliasing",
 )
 _NOT_FOR_BOTS = ("matches.c", "vector.c", "arrays.c")
-_LAST_LINES = 20
+_LINES_SHOWN = 20
 
 
 class BuildError(Exception):
@@ -98,5 +98,5 @@ def _compile(compiler: Sequence[str], unit: str, library: Path, flags: Sequence[
     except OSError as error:
         raise BuildError(f"{compiler[0]} does not run: {error.strerror}") from error
     if done.returncode:
-        said = done.stderr.splitlines()[-_LAST_LINES:]
+        said = done.stderr.splitlines()[:_LINES_SHOWN]
         raise BuildError("\n".join([f"{compiler[0]} ended with status {done.returncode}", *said]))
