@@ -9,7 +9,7 @@ games:
   - name: pigs
     game: three_little_pigs
     deals: 1000
-    bots: [random, greedy, expert]
+    bots: [random, greedy, search, expert]
     gauntlet: [greedy]
   - name: pigs advanced
     game: three_little_pigs
@@ -27,10 +27,6 @@ games:
     deals: 500
     options: {advanced: true}
     bots: [expert, greedy, greedy-2, greedy-3]
-  - name: pigs search
-    game: three_little_pigs
-    deals: 50
-    bots: [greedy, search]
 
 bots:
   - builtin: random
