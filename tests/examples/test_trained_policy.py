@@ -19,7 +19,7 @@ PROGRAMS = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 @pytest.mark.slow
 def test_a_briefly_trained_policy_beats_random_in_a_league(tmp_path):
     example = shutil.copytree(CHECKOUT / "examples" / "training", tmp_path / "training")
-    train = [sys.executable, example / "train.py", "--matches", "3000"]
+    train = [sys.executable, example / "train.py", "--matches", "6000"]
     subprocess.run(train, check=True, env={**os.environ, "OMP_NUM_THREADS": "1"})
     league = example / "league.yaml"
     shortened = league.read_text().replace("deals: 1000", "deals: 250")
@@ -42,5 +42,8 @@ def test_the_pages_programs_run(program, monkeypatch):
 
     monkeypatch.setattr(arena_bots, "run", play_one_round)
     exec(program, names := {})
+    if "make_vector_env" in names:
+        assert names["step"].action_mask.any(axis=1).all()
+        return
     (played,) = records or [names["env"].match]
     assert any(seat is not None for seat, _ in played.moves)
