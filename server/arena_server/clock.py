@@ -4,12 +4,13 @@ import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from math import inf
+from random import uniform
 from time import monotonic
 from typing import NamedTuple
 
 #: An exchange that lasts this long is thinking and not just messaging.
 THINKING = 0.005
-_TICK = 0.02
+_LONGEST_TICK = 0.03
 _SHORTEST_PAUSE = 0.06
 # Bounded, or a bot could win time by crowding the referee off the core that they share.
 _MOST_PAUSES = 10
@@ -40,6 +41,10 @@ class Meter(ABC):
     @abstractmethod
     def start(self) -> None:
         """Marks the start of a turn."""
+
+    @abstractmethod
+    def glance(self, wall: float) -> None:
+        """Takes a quick look, at a moment that the bot cannot foresee."""
 
     @abstractmethod
     def measure(self, wall: float, gaps: float, answered: bool) -> Timing | None:
@@ -129,7 +134,9 @@ class Stopwatch:
         elif (wall := self._read()) < THINKING:
             self._timer = self._loop.call_later(THINKING - wall, self._tick)
         else:
-            self._timer = self._loop.call_later(_TICK, self._tick)
+            self._timer = self._loop.call_later(uniform(0, _LONGEST_TICK), self._tick)
+            if self.meter is not None:
+                self.meter.glance(wall)
             if wall - self._deducted > self._limit:
                 self._deducted = wall - self._charged(wall, answered=False)
             self._on_tick(wall - self._deducted)

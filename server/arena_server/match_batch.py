@@ -33,7 +33,11 @@ class MatchBatch:
                 with suppress(ValueError):
                     self._kernel = KernelMatches(kernel, seated.game)
         if self._kernel is not None and self._kernel.game is seated.game and seated.untouched:
-            return seated.start_in(self._kernel)
+            try:
+                return seated.start_in(self._kernel)
+            except ValueError:
+                # Its seeds do not fit the kernel's numbers.
+                pass
         return seated.match.seat
 
     def turns(

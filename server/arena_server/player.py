@@ -32,12 +32,23 @@ class Pace:
     def __init__(self) -> None:
         #: Set when a batch fails, so that the cause falls on the right match.
         self.singly = False
+        self._failed_batches = self._blocks_to_wait = 0
         self._size = 1
         self._seconds_a_turn = 0.0
 
     @property
     def size(self) -> int:
         return 1 if self.singly else self._size
+
+    def stop_batches(self) -> None:
+        # A failed batch is forgiven, so a bot that keeps failing must get ever fewer.
+        self.singly, self._blocks_to_wait = True, 2**self._failed_batches
+        self._failed_batches += 1
+
+    def begin_block(self) -> None:
+        """Lets it have batches again, if it has waited long enough."""
+        self._blocks_to_wait -= 1
+        self.singly &= self._blocks_to_wait > 0
 
     def observe(self, turns: int, seconds: float, move_time: float | None) -> None:
         # Slow to forget, because a bot that thinks is still quick on a forced move.
@@ -55,6 +66,8 @@ class Player(ABC):
         self.connection: Connection | None = None
         #: All the seconds that its exchanges were charged, and were excused for waiting for a core.
         self.charged = self.waited = 0.0
+        #: All the seconds of its starts that failed.
+        self.stalled = 0.0
 
     @abstractmethod
     async def connect(self) -> Connection:

@@ -12,6 +12,7 @@ from arena_games.wire import nested
 from arena_proto.v1 import arena_pb2
 from arena_server.causes import Diagnosis
 from arena_server.clock import Clocks
+from arena_server.connection import Connection
 from arena_server.player import Player
 
 _MOST_MILLISECONDS = 2**32 - 1
@@ -60,8 +61,8 @@ class SeatedMatch:
         players: Sequence[Player],
         seeds: Sequence[int],
     ) -> None:
-        self.id, self.game, self.players = match_id, game, players
-        self._deal_key, self._seeds = deal_key, seeds
+        self.id, self.game, self.players = match_id, game, tuple(players)
+        self._deal_key, self._seeds = deal_key, tuple(seeds)
 
     @cached_property
     def match(self) -> Match:
@@ -126,8 +127,12 @@ class SeatedMatch:
         if self.number >= 0:
             self.finished, self.number = self._kernel.finish(self.number), -1
             for player, end in zip(self.players, self.finished.ends, strict=True):
-                if player.connection:
-                    player.connection.tell_encoded(end)
+                if (connection := player.connection) is None:
+                    continue
+                if type(connection).tell is Connection.tell:
+                    connection.tell_encoded(end)
+                else:
+                    connection.tell(arena_pb2.PlayResponse.FromString(end).ended[0])
             return
         self.record = self.match.record()
         for place, player in enumerate(self.players):

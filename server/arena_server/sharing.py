@@ -53,9 +53,9 @@ class _Relay(Connection):
                 self.reason = await player.abandon()
             return reply
 
-    def tell_encoded(self, response: bytes) -> None:
+    def tell(self, end: arena_pb2.MatchEnd) -> None:
         if connection := self._bot.player.connection:
-            connection.tell_encoded(response)
+            connection.tell(end)
 
     def flush(self) -> None:
         if connection := self._bot.player.connection:

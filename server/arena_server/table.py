@@ -21,6 +21,9 @@ from arena_server.seating import SeatedMatch
 
 #: After anyone has been seen to think, so many exchanges begin by pausing the other bots.
 _WATCHFUL_EXCHANGES = 32
+#: So many timeouts or failed starts are not counted against a budget. A bot that has one now and
+#: then must not get matches dropped: playing them again would give it a second chance to fault.
+_FREE_MISHAPS = 3
 _NEVER_LEGAL = 2**32 - 1
 _LONGEST_ERROR = 500
 _NO_INDEX = Reason("answered with no action_index", Cause.NO_INDEX)
@@ -30,7 +33,7 @@ OnEnd = Callable[[SeatedMatch], None]
 
 
 class Budget(NamedTuple):
-    """How long a table may take. Its bots' first starts are not counted."""
+    """How long a table may take, apart from its bots' first starts and its first few mishaps."""
 
     seconds: float
     #: Called when the time is up. Returns the test of the matches to finish; the rest are dropped.
@@ -74,7 +77,7 @@ class TimedLoop:
         self._watchful = 0
         self._failed_starts: defaultdict[Player, list[Reason]] = defaultdict(list)
         self._has_started: set[Player] = set()
-        self._deadline = inf
+        self._deadline, self._free_mishaps = inf, _FREE_MISHAPS
 
     async def play(self, budget: Budget | None = None) -> None:
         waiting = self._waiting
@@ -123,6 +126,11 @@ class TimedLoop:
             self._waiting[player] = deque(filter(needed, queue))
         self._in_flight = sum(map(len, self._waiting.values()))
 
+    def _allow_for(self, mishap_seconds: float) -> None:
+        if self._free_mishaps:
+            self._free_mishaps -= 1
+            self._deadline += mishap_seconds
+
     def _route(self, seated: SeatedMatch, seat: int) -> None:
         if seat != OVER:
             self._waiting[seated.players[seat]].append(seated)
@@ -147,6 +155,8 @@ class TimedLoop:
                 connection = await player.connect()
             except CannotStartError as error:
                 failures.append(error.as_fault())
+                player.stalled += monotonic() - began
+                self._allow_for(monotonic() - began)
             else:
                 failures.clear()
                 if player not in self._has_started:
@@ -225,12 +235,14 @@ class TimedLoop:
         # Nobody can tell which turn of a batch was to blame, so they are asked again singly.
         forgiven = len(asked) > 1 and self.forgives_batches
         if forgiven or (lost and slept_long and not connection.offence):
-            player.pace.singly |= forgiven
+            if forgiven:
+                player.pace.stop_batches()
             when = f"in a batch of {len(asked)} turns" if forgiven else "after a long pause"
             player.forgive(f"{reason if lost else 'was late'} {when}", lost and not slept_long)
             self._waiting[player].extendleft(reversed(asked))
             return
         if not lost:
+            self._allow_for(seconds)
             move_time, time_bank = player.clocks
             clocks = f"the move time of {move_time:g} s and the time bank of {time_bank:g} s"
             allowed = clocks if len(asked) == 1 else f"{limit:.3g} s"

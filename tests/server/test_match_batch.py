@@ -1,13 +1,18 @@
 """The referee plays in a game's kernel, and nobody can tell."""
 
+import asyncio
+
 import pytest
 from testbed.kernel_referee import compare_referees
 from testbed.kernels import GAMES
 
+from arena_games.game import OVER
 from arena_games.kernel.matches import KernelMatches
 from arena_games.match import Match
 from arena_games.registry import game_class
+from arena_proto.v1 import arena_pb2
 from arena_server.clock import Clocks
+from arena_server.connection import Connection
 from arena_server.match_batch import MatchBatch
 from arena_server.player import InvitedPlayer
 from arena_server.seating import SeatedMatch
@@ -50,3 +55,26 @@ def test_a_match_can_be_looked_at_whenever_its_owner_likes(name, looked_at_after
     assert seated.record == seated.match.record() == expected.record()
     assert sum(seat.decisions for seat in seated.seats) == decisions
     assert sum(seat.seconds for seat in seated.seats) == decisions / 2
+
+
+@pytest.mark.parametrize("seed", [1, -1])
+def test_a_connection_of_ones_own_is_told_the_end_whatever_the_seeds(name, seed):
+    class Listening(Connection):
+        def tell(self, end):
+            told.append(end.seat)
+
+    async def main():
+        game, batch = game_class(name)(), MatchBatch()
+        players = [InvitedPlayer(None, Clocks(1.0)) for _ in range(2)]
+        for player in players:
+            player.connection = Listening(arena_pb2.Hello())
+        seated = SeatedMatch("id", game, b"key", players, [seed, seed])
+        players.clear()
+        seat = batch.start(seated)
+        while seat != OVER:
+            (seat,) = batch.play([seated], [0], 0.0)
+        seated.finish()
+
+    told = []
+    asyncio.run(main())
+    assert told == [0, 1]

@@ -180,3 +180,14 @@ def test_responses_stay_under_the_cap_when_observations_are_large():
     ended, responses = play(at_once, matches=12, batch=64, game=game)
     assert kinds(ended) == [[]] * 12
     assert 800_000 < max(response.ByteSize() for response in responses) < MESSAGE_BYTES
+
+
+def test_each_failed_batch_doubles_the_blocks_that_are_played_singly():
+    pace, waits = Pace(), []
+    for _ in range(4):
+        pace.stop_batches()
+        waits.append(0)
+        while pace.singly:
+            pace.begin_block()
+            waits[-1] += 1
+    assert waits == [1, 2, 4, 8]

@@ -27,13 +27,23 @@ def on_a_host(folder, entries, work, **settings):
 
 
 @pytest.mark.slow
-def test_a_bot_that_hangs_costs_one_deal_and_keeps_its_timeout(tmp_path):
-    bot = entry(tmp_path, "bot", HANGS_IN_ITS_SIXTH_MATCH, move_time=1.0, time_bank=2.0)
-    result = on_a_host(tmp_path, [bot, RANDOM], Host.play, deals=100, budget=5.0)
+def test_a_bot_that_hangs_costs_a_few_deals_and_keeps_its_timeouts(tmp_path):
+    bot = entry(tmp_path, "bot", HANGS_IN_ITS_SIXTH_MATCH, move_time=0.5, time_bank=0.5)
+    result = on_a_host(tmp_path, [bot, RANDOM], Host.play, deals=100, budget=4.0, batch=1)
     matches = list(unpack(result.packed))
-    assert [fault.kind for fault in faults_of(matches)] == ["timeout"]
-    assert (len(matches), len(result.unplayed)) == (2, 198)
-    assert matches[0].deal == matches[1].deal
+    faults = faults_of(matches)
+    assert {fault.kind for fault in faults} == {"timeout"}
+    assert len(faults) == result.logs["bot"].count("[arena] timeout")
+    assert len(matches) + len(result.unplayed) == 200
+    assert len(matches) == 2 * len({match.deal for match in matches}) < 100
+
+
+@pytest.mark.slow
+def test_a_bot_that_hangs_at_its_start_forfeits_the_whole_block_at_once(tmp_path):
+    bot = entry(tmp_path, "bot", "import time; time.sleep(999)", start_time=0.7)
+    result = on_a_host(tmp_path, [bot, RANDOM], Host.play, deals=50, budget=4.0)
+    assert (result.packed.matches, result.faults) == (100, 100)
+    assert result.stalls["bot"] > 6 * 0.7
 
 
 @pytest.mark.slow

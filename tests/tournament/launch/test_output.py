@@ -53,3 +53,9 @@ def test_a_remark_has_a_line_to_itself():
     output.add(b"half a line")
     output.remark("it died")
     assert output.take() == "half a line\n[arena] it died\n"
+
+
+def test_a_fault_whose_lines_were_pushed_out_gets_none_of_another_matchs():
+    tail = tail_of("".join(f"In match m{n}:\n{'  a frame' * 40}\nError {n}\n" for n in range(512)))
+    assert tail.about("m0") == ""
+    assert tail.about("m511").endswith("Error 511")

@@ -24,6 +24,17 @@ def crowd(seconds):
     children = [os.fork() or (work(seconds), os._exit(0)) for _ in range(8)]
     for child in children:
         os.waitpid(child, 0)
+
+def work_unseen(seconds):
+    # Linux forgets these children's time, and the parent waits for the core behind them.
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    for _ in range(round(seconds / 0.01)):
+        if not (child := os.fork()):
+            work(0.01)
+            os._exit(0)
+        while os.path.exists(f"/proc/{child}"):
+            os.sched_yield()
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
 """
 
 
@@ -43,6 +54,11 @@ def test_a_wait_for_a_containers_quota_is_excused_though_the_core_was_idle():
 
 def test_a_wait_that_has_not_ended_is_excused_for_now():
     assert charged(0.2, [ThreadTimes()], foreign=0.2, waiting_now=True) == 0
+
+
+def test_the_wait_of_a_thread_that_has_ended_is_excused():
+    usage = Usage(0.05, [ThreadTimes(0.001, 0.004, 2)], CALM, CALM.ran, foreign=0.25)
+    assert charge(usage, 0.3, 0.0, 1, False).charged == pytest.approx(0.05)
 
 
 def test_sleep_is_charged_on_a_busy_machine_too():
@@ -107,7 +123,8 @@ def test_a_sound_bot_has_no_fault_beside_five_busy_processes(tmp_path):
 @real
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("on_turn", "busy"), [("work(0.15)", 3), ("crowd(0.02)", 3), ("crowd(0.02)", 0)]
+    ("on_turn", "busy"),
+    [("work(0.15)", 3), ("crowd(0.02)", 3), ("crowd(0.02)", 0), ("work_unseen(0.4)", 0)],
 )
 def test_a_bot_that_uses_too_much_times_out_with_the_evidence(tmp_path, on_turn, busy):
     matches, logs = matches_of(tmp_path, on_turn, busy)

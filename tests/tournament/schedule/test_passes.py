@@ -84,7 +84,9 @@ def play_with_a_hang(deals):
             assert passes.take_back(SimpleNamespace(**vars(block) | {"numbers": block.numbers[2:]}))
             block.numbers = block.numbers[:2]
         thinking = [len(block.numbers) * (5.0 if name == "h" else 1e-3) for name in block.table]
-        passes.take_result(block, SimpleNamespace(seconds=sum(thinking), thinking=thinking))
+        passes.take_result(
+            block, SimpleNamespace(seconds=sum(thinking), thinking=thinking, stalls={})
+        )
         now += sum(thinking)
         played.append((block.table, block.numbers, now))
     return played
@@ -99,3 +101,17 @@ def test_a_bot_that_hangs_holds_up_no_other_table_and_still_plays_all_its_deals(
     assert sorted((table, n) for table, numbers, _ in played for n in numbers) == [
         (table, n) for table in combinations("abch", 2) for n in range(20_000)
     ]
+
+
+def test_a_few_quick_blocks_do_not_hide_that_a_bot_hangs_now_and_then():
+    work, table = backlog("ab", 10**6, 1e-3), ("a", "b")
+    for seconds in (12.0, 0.05, 0.05, 0.05):
+        work.observe(table, 50, seconds, [seconds, 0.01])
+    assert work.seconds_for(table, 200) >= 12
+
+
+def test_a_bot_that_cannot_start_has_its_tables_put_off():
+    work = backlog("abs", 10, 1e-3)
+    work.observe(("a", "s"), 2, 180.0, [0.0, 0.0], stalling={"s"})
+    assert {table for _, table, _ in in_passes({"board": work}, lambda: 1)} == {("a", "b")}
+    assert work.put_off.keys() == {("a", "s"), ("b", "s")}

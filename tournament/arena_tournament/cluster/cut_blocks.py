@@ -23,6 +23,7 @@ def finished_parts(block: Block, result: BlockResult) -> Iterator[tuple[Block, B
             result.logs if first else {},
             result.waited * share,
             result.deaths if first else {},
+            result.stalls if first else {},
         )
         yield replace(block, numbers=numbers), part
         first = False

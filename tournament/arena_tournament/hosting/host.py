@@ -149,6 +149,7 @@ class Host:
         self._warm.restore_batches(launched)
         lanes, thinking, waited = Lanes(block), [0.0] * len(block.bots), 0.0
         deaths: Counter[str] = Counter()
+        stalls: dict[str, float] = {}
         for lane in range(lanes.count):
             with self.players(launched, lane) as borrowed:
                 by_name = {player.spec.name: player for player in borrowed} | dict(remote or {})
@@ -161,7 +162,9 @@ class Host:
                 player.charged = player.waited = 0.0
             for one in borrowed:
                 deaths[one.spec.name] += one.uncharged_deaths
-                one.uncharged_deaths = 0
+                if one.stalled:
+                    stalls[one.spec.name] = stalls.get(one.spec.name, 0.0) + one.stalled
+                one.uncharged_deaths, one.stalled = 0, 0.0
         packed, faulted = lanes.packed(), lanes.faulted()
         if unplayed := lanes.unplayed():
             # These processes have seen deals that will be played again.
@@ -176,6 +179,7 @@ class Host:
             _with_faults(self.take_output(), block, faulted),
             waited,
             dict(+deaths),
+            stalls,
             unplayed,
         )
 

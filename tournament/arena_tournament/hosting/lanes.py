@@ -1,10 +1,10 @@
 """Plays a block lane by lane, and keeps it within its time budget."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from arena_games.game import AnyGame
-from arena_games.record import FaultKind
+from arena_server.causes import Cause, Diagnosis
 from arena_server.player import Player
 from arena_server.seating import SeatedMatch
 from arena_server.table import Budget, play_table
@@ -12,6 +12,8 @@ from arena_tournament.hosting.deals import Fixture, fixture
 from arena_tournament.model.block import Block
 from arena_tournament.model.match import PackedBlock, PlayedMatch, PlayedSeat
 from arena_tournament.store.packing import PackedMatch, join_matches, pack_finished, pack_match
+
+_WRONG_ANSWERS = (Cause.BAD_INDEX, Cause.NO_INDEX, Cause.REPORTED)
 
 
 def seat_players(dealt: Fixture, game: AnyGame, by_slot: Sequence[Player]) -> SeatedMatch:
@@ -23,8 +25,8 @@ class Lanes:
     """A block's matches. Each lane has an equal share of the budget.
 
     A lane that runs out of time drops its unfinished deals, and later lanes leave those out. It
-    still finishes one deal, so that every block returns something, and each deal with a timeout,
-    or a bot that hangs now and then would never be charged for it.
+    still finishes one deal, so that every block returns something, and each deal in which a bot
+    hung or died, or it would never be charged for that.
     """
 
     def __init__(self, block: Block) -> None:
@@ -69,13 +71,15 @@ class Lanes:
                 self._faulted[number] = match
 
         def on_spent() -> Callable[[SeatedMatch], bool]:
-            faults = {number: one.record.faults for number, one in self._faulted.items()}
-            faults |= {number: tuple(one.faults) for one, (number, _) in in_flight.items()}
-            kept = self._finished_deals(numbers) | {
-                number // self._players
-                for number in faults
-                if any(fault.kind == FaultKind.TIMEOUT for fault in faults[number])
-            }
+            spoilt = [
+                n for n, one in self._faulted.items() if _lost_a_process(one.diagnoses.values())
+            ]
+            spoilt += [
+                number
+                for one, (number, _) in in_flight.items()
+                if one.faults and _lost_a_process(seat.diagnosis for seat in one.seats)
+            ]
+            kept = self._finished_deals(numbers) | {number // self._players for number in spoilt}
             kept = kept or {numbers[0] // self._players}
             self._numbers = [number for number in self._numbers if number // self._players in kept]
             return lambda seated: in_flight[seated][0] // self._players in kept
@@ -87,6 +91,11 @@ class Lanes:
         unplayed = Counter(number // self._players for number in numbers)
         unplayed.subtract(number // self._players for number in numbers if number in self._played)
         return {deal for deal, matches in unplayed.items() if not matches}
+
+
+def _lost_a_process(diagnoses: Iterable[Diagnosis | None]) -> bool:
+    """Each such fault takes time, so one budget cannot hold many."""
+    return any(one and one.started and one.cause not in _WRONG_ANSWERS for one in diagnoses)
 
 
 def _played_match(seated: SeatedMatch, dealt: Fixture) -> PlayedMatch:

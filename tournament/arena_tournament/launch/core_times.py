@@ -1,7 +1,6 @@
 """What Linux says of who had the processor's cores, and who waited for them."""
 
 import os
-import signal
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -12,7 +11,7 @@ from arena_tournament.launch.linux import is_linux, read_file
 _NANOSECOND = 1e-9
 _CLOCK_TICK = 1 / os.sysconf("SC_CLK_TCK")
 # Places in /proc/PID/stat after the name, and in a core's line of /proc/stat.
-_STATE, _CHILDREN_USER, _CHILDREN_SYSTEM, _IGNORED_SIGNALS = 0, 13, 14, 30
+_STATE, _CHILDREN_USER, _CHILDREN_SYSTEM = 0, 13, 14
 _IDLE, _IO_WAIT, _STOLEN = 4, 5, 8
 _OWN_THREAD = "/proc/thread-self"
 
@@ -66,17 +65,12 @@ def any_runnable(family: Iterable[int]) -> bool:
     return False
 
 
-def processor_time(family: Iterable[int]) -> float | None:
-    """Returns the seconds that these processes have run, with their ended threads and children.
-
-    Returns None if one ignores SIGCHLD, since Linux then forgets its children's time.
-    """
+def processor_time(family: Iterable[int]) -> float:
+    """Returns the seconds that these processes have run, with their ended threads and children."""
     seconds = 0.0
     for pid in family:
         with suppress(OSError):
             fields = _status_fields(f"/proc/{pid}")
-            if int(fields[_IGNORED_SIGNALS]) >> (signal.SIGCHLD - 1) & 1:
-                return None
             children = int(fields[_CHILDREN_USER]) + int(fields[_CHILDREN_SYSTEM])
             # The clock that clock_getcpuclockid(3) names, which is finer than the file's ticks.
             seconds += time.clock_gettime(~pid << 3 | 2) + children * _CLOCK_TICK

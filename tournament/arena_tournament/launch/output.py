@@ -69,7 +69,10 @@ class Tail:
         text = self._data.decode(errors="replace")
         cuts = {found.start() for found in _MATCH_HEADING.finditer(text)}
         cuts |= {found.end() for found in _MATCH_CLOSING.finditer(text)}
-        parts = (text[start:end] for start, end in pairwise([*sorted({0, *cuts}), None]))
+        # The start of a full tail is the rest of some other match's exception.
+        if len(self._data) < _TAIL_BYTES or not cuts:
+            cuts.add(0)
+        parts = (text[start:end] for start, end in pairwise([*sorted(cuts), None]))
         # A part that names no match stays: what came before the exception may explain it.
         kept = (
             part

@@ -13,6 +13,7 @@ from arena_tournament.launch.core_times import CoreTimes, ThreadTimes
 _HANDOVERS = 5
 #: The share of a move time below which a turn is not worth measuring.
 _GRAIN = 0.1
+_NOISE = 0.002
 
 
 class Usage(NamedTuple):
@@ -45,7 +46,10 @@ def charge(usage: Usage, wall: float, gaps: float, threads: int, waiting_now: bo
     one_wait = max(one.waited / max(1, one.runs) for one in (*usage.threads, usage.referee))
     all_waits = sum(thread.waited for thread in usage.threads)
     all_waits += max(_HANDOVERS * one_wait, gaps - paused)
-    behind_others = max(certain, usage.foreign if waiting_now else min(all_waits, usage.foreign))
+    # A thread's waits go with it when it ends.
+    in_ended_threads = usage.processor - sum(thread.ran for thread in usage.threads)
+    uncounted = waiting_now or in_ended_threads > usage.processor / 10 + _NOISE
+    behind_others = max(certain, usage.foreign if uncounted else min(all_waits, usage.foreign))
     # Whatever waited, the bot pays for the processor time that it got.
     most = wall - paused - max(0.0, usage.processor / threads - paused)
     excused = max(0.0, min(behind_others + usage.stolen, most))
@@ -55,7 +59,7 @@ def charge(usage: Usage, wall: float, gaps: float, threads: int, waiting_now: bo
 class _Reading(NamedTuple):
     at: float
     family: list[int]
-    processor: float | None
+    processor: float
     threads: dict[str, ThreadTimes]
     referee: ThreadTimes
     referee_processor: float
@@ -63,25 +67,36 @@ class _Reading(NamedTuple):
 
 
 class ProcessMeter(Meter):
-    """Measures a process and its descendants, which are meant to have `threads` cores."""
+    """Measures a process and its descendants, which are meant to have `threads` cores.
+
+    A process can end without leaving its time to its parent, and would then pass for another
+    program. So a turn in which one is seen to end has no wait excused.
+    """
 
     def __init__(self, pid: int, move_time: float, threads: int) -> None:
         self._pid, self._threads, self._grain = pid, threads, move_time * _GRAIN
         self._start = self._latest = self._read()
+        self._seen: set[int] = set()
+        #: The first thing that is timed is its start, in which scripts come and go harmlessly.
+        self._turns = -1
 
     def start(self) -> None:
+        self._turns += 1
         # A reading costs more than a quick turn, so one that is recent enough stands in.
-        if monotonic() - self._latest.at > self._grain:
+        if self._turns == 1 or monotonic() - self._latest.at > self._grain:
             self._latest = self._read()
-        self._start = self._latest
+        self._start, self._seen = self._latest, set(self._latest.family)
+
+    def glance(self, wall: float) -> None:
+        if wall > self._grain:
+            self._seen.update(linux.family_of(self._pid))
 
     def measure(self, wall: float, gaps: float, answered: bool) -> Timing | None:
         if wall <= self._grain:
             return None
         before = self._start
         now = self._latest = self._read()
-        if now.processor is None or before.processor is None:
-            return None
+        self._seen.update(now.family)
         processor = max(0.0, now.processor - before.processor)
         referee_processor = now.referee_processor - before.referee_processor
         not_foreign = now.cores.idle - before.cores.idle + processor + referee_processor
@@ -97,6 +112,9 @@ class ProcessMeter(Meter):
             max(0.0, now.at - before.at - not_foreign / now.cores.cores - stolen),
             stolen,
         )
+        if self._turns and len(self._seen) > len(now.family):
+            paused = max(0.0, gaps - usage.referee.waited)
+            return Timing(wall - paused, processor, 0.0)
         waiting_now = not answered and core_times.any_runnable(now.family)
         return charge(usage, wall, gaps, self._threads, waiting_now)
 

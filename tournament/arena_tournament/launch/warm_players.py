@@ -56,7 +56,7 @@ class WarmPlayers:
 
     def restore_batches(self, specs: Sequence[LaunchSpec]) -> None:
         for spec in specs:
-            self._paces[spec].singly = False
+            self._paces[spec].begin_block()
 
     def retire(self, specs: Sequence[LaunchSpec]) -> None:
         for key in [key for key in self._idle if key[0] in specs]:

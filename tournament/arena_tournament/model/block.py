@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena_tournament.model.bot import LaunchSpec
 from arena_tournament.model.conditions import Conditions
@@ -11,7 +11,7 @@ from arena_tournament.model.table import NO_ROUND, Round, Table
 
 #: Twice the longest block that is ever planned.
 _BUDGET_SECONDS = 16.0
-_NO_DEATHS: Mapping[str, int] = {}
+_NONE: Mapping[str, Any] = {}
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,8 @@ class BlockResult(NamedTuple):
     #: The seconds that its bots waited for a core, and were not charged.
     waited: float = 0.0
     #: By bot, how often it died without losing a match for it.
-    deaths: Mapping[str, int] = _NO_DEATHS
+    deaths: Mapping[str, int] = _NONE
+    #: By bot, the seconds of its failed starts, which do not grow with the size of the block.
+    stalls: Mapping[str, float] = _NONE
     #: The numbers that `packed` lacks, because the budget ran out. Only the driver sees any.
     unplayed: Set[int] = frozenset()

@@ -10,7 +10,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.run.disturbances import Disturbances
-from arena_tournament.schedule.slow_bots import slow_bots
+from arena_tournament.schedule.slow_bots import slow_bots, stalling_bots
 from arena_tournament.text.amounts import duration_text, span_text
 from arena_tournament.text.terminal import notify
 
@@ -73,13 +73,14 @@ class LeagueProgress:
                 matches[name] + played
             )
             matches[name] += played
-        self._slow[board] = slow_bots(means)
+        stalling = stalling_bots(result.stalls)
+        self._slow[board] = slow_bots(means) | stalling
         for name in sorted(self._slow[board] - self._told_of):
             self._told_of.add(name)
-            notify(
-                f"{name} is slowing the league: it takes {duration_text(means[name])} a match on "
-                f"{board}. Other tables go first."
-            )
+            how = f"takes {duration_text(means[name])} a match"
+            if name in stalling:
+                how = f"spent {duration_text(result.stalls[name])} failing to start"
+            notify(f"{name} is slowing the league: it {how} on {board}. Other tables go first.")
 
     def _faults_text(self) -> str:
         return f", with {self.faults:,} fault{'s' * (self.faults > 1)}" if self.faults else ""

@@ -6,7 +6,7 @@ so that they do not set the pace of the rest.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import pairwise
 from math import ceil
 from statistics import fmean
@@ -14,7 +14,7 @@ from statistics import fmean
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.table import Table
 from arena_tournament.schedule.scheduler import NoBlock, Scheduler
-from arena_tournament.schedule.slow_bots import slow_bots
+from arena_tournament.schedule.slow_bots import slow_bots, stalling_bots
 
 #: Long enough to fill batches and hide the cost of dispatch; short enough to lose without regret.
 BLOCK_SECONDS = 4.0
@@ -56,7 +56,8 @@ class Backlog:
             (ranges[0].start // players for ranges in missing.values()), default=deals
         )
         self._deals_left = sum(len(r) for ranges in missing.values() for r in ranges) // players
-        self._slow = slow_bots(self._seconds)
+        self._measured = dict.fromkeys(names, (0.0, 0))
+        self._slow, self._stalling = slow_bots(self._seconds), set[str]()
         #: By table, in the order of their turns, the numbers that were left out of the passes.
         self.put_off: dict[Table, deque[range]] = {}
 
@@ -65,7 +66,12 @@ class Backlog:
         return self._level / self._deals
 
     def observe(
-        self, table: Table, matches: int, seconds: float, thinking: Sequence[float]
+        self,
+        table: Table,
+        matches: int,
+        seconds: float,
+        thinking: Sequence[float],
+        stalling: Set[str] = frozenset(),
     ) -> None:
         # The referee's own work is never much more than the exchanges. Anything beyond went into
         # starting processes, which a smaller block would not save.
@@ -73,8 +79,13 @@ class Backlog:
         for name, own in zip(table, thinking, strict=True):
             # A geometric mean, since the first guess may be wrong by a factor of a hundred.
             measured = max(own * overhead / matches, _LEAST_SECONDS)
-            self._seconds[name] = max(self._seconds[name], _LEAST_SECONDS) ** 0.2 * measured**0.8
-        self._slow = slow_bots(self._seconds)
+            lately = max(self._seconds[name], _LEAST_SECONDS) ** 0.2 * measured**0.8
+            # Most blocks of a bot that seldom hangs are quick, and only the sum shows its pace.
+            total, played = self._measured[name]
+            total, played = self._measured[name] = total + own, played + matches
+            self._seconds[name] = max(lately, total / played)
+        self._stalling = self._stalling.difference(table) | stalling
+        self._slow = slow_bots(self._seconds) | self._stalling
 
     def seconds_for(self, table: Table, matches: int) -> float:
         return sum(map(self._seconds.__getitem__, table)) * matches
@@ -85,7 +96,8 @@ class Backlog:
 
     def next_pass(self, workers: Callable[[], int]) -> Iterator[tuple[Table, range]]:
         players, floor = self._players, self._level
-        usual = fmean(seconds for name, seconds in self._seconds.items() if name not in self._slow)
+        others = [seconds for name, seconds in self._seconds.items() if name not in self._slow]
+        usual = fmean(others or self._seconds.values())
         step = _deals_in(BLOCK_SECONDS, usual * players * players)
         # A sliver left for a last pass would cost as much to dispatch as a whole block.
         self._level = self._deals if self._deals - floor <= step * 1.5 else floor + step
@@ -168,8 +180,10 @@ class Passes(Scheduler):
 
     def take_result(self, block: Block, result: BlockResult) -> None:
         self._in_play -= len(block.numbers)
-        backlog = self._backlogs[block.conditions.board]
-        backlog.observe(block.table, len(block.numbers), result.seconds, result.thinking)
+        backlog, stalling = self._backlogs[block.conditions.board], stalling_bots(result.stalls)
+        backlog.observe(block.table, len(block.numbers), result.seconds, result.thinking, stalling)
+        # No estimate foresees these.
+        self._credit -= sum(result.stalls[name] for name in stalling)
 
     def take_back(self, block: Block) -> bool:
         self._in_play -= len(block.numbers)
