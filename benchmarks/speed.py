@@ -1,6 +1,8 @@
 """Measures the platform's own cost: each part runs real leagues and prints a table."""
 
+import shutil
 import statistics
+import subprocess
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -11,8 +13,10 @@ from benchmarks.bare_stream import bare_rate
 from benchmarks.league_run import Run, python_bots, random_bots, run_league
 from benchmarks.peers import fastchess_rate, kaggle_rate
 from benchmarks.stages import stage_costs
+from testbed.processes import TOURNAMENT
 from testbed.simulated_workers import driver_rate
 
+from arena_tournament.authoring.new_bot import write_starter
 from arena_tournament.launch.linux import usable_cores
 
 Figure = TypeVar("Figure")
@@ -35,6 +39,13 @@ def choose(turn):
     return turn.rng.choice(turn.legal_actions)
 run(choose)
 """
+_RUST_RANDOM = """
+pub fn choose(turn: &crate::arena::Turn) -> usize {
+    (turn.seed % turn.action_count) as usize
+}
+"""
+#: It outlasts the benchmark, since the crates take minutes to compile.
+_RUST_FOLDER = Path.home() / ".cache/tabletop-arena/rust-benchmark"
 _BOTS = {"`random`": "", "reading the observation": _READER}
 _DEALS = {"hanamikoji": 80_000, "three_little_pigs": 25_000}
 
@@ -60,11 +71,30 @@ def _ratios(over: Sequence[float], under: Sequence[float]) -> str:
     return spread([a / b for a, b in zip(over, under, strict=True)], ".2f")
 
 
+def _build_rust_bot() -> Path:
+    """Builds the Rust starter, with a strategy that decodes nothing, and returns its folder."""
+
+    def write(scratch: Path) -> None:
+        write_starter(scratch / "bot", "rust", "hanamikoji").write_text(_RUST_RANDOM)
+        shutil.copytree(scratch / "bot", _RUST_FOLDER, dirs_exist_ok=True)
+
+    in_folder(write)
+    built = subprocess.run([TOURNAMENT, "build", _RUST_FOLDER], capture_output=True, text=True)
+    if built.returncode:
+        raise SystemExit(f"the Rust bot was not built:\n{built.stderr}")
+    return _RUST_FOLDER
+
+
 def _league(
-    game: str, deals: int, source: str = "", workers: int | None = None, **settings: Any
+    game: str, deals: int, source: str | Path = "", workers: int | None = None, **settings: Any
 ) -> Run:
+    """Plays two bots: those of a folder, of a Python source, or else `random`."""
+
     def measure(folder: Path) -> Run:
-        bots = python_bots(folder, source) if source else random_bots(2)
+        if isinstance(source, Path):
+            bots = [{"path": str(source), "name": f"bot{number}"} for number in range(2)]
+        else:
+            bots = python_bots(folder, source) if source else random_bots(2)
         league = {"games": [{"game": game, "deals": deals}], "bots": bots, **settings}
         run = run_league(folder, league, workers)
         assert not run.faults
@@ -88,14 +118,20 @@ def rates(options: Options) -> None:
     """Measures both games beside the peers, and where a decision's time goes."""
     runs: defaultdict[str, list[Run]] = defaultdict(list)
 
-    def ours(name: str, game: str, source: str) -> Callable[[], float]:
+    def ours(name: str, game: str, source: str | Path) -> Callable[[], float]:
         def measure() -> float:
             runs[name].append(_league(game, _DEALS[game], source))
             return runs[name][-1].steady_rate
 
         return measure
 
-    games = {f"{game}, {kind}": (game, source) for game in _DEALS for kind, source in _BOTS.items()}
+    games: dict[str, tuple[str, str | Path]] = {
+        f"{game}, {kind}": (game, source) for game in _DEALS for kind, source in _BOTS.items()
+    }
+    if shutil.which("cargo"):
+        games["hanamikoji, Rust bots that do not think"] = ("hanamikoji", _build_rust_bot())
+    else:
+        print("The Rust bots are left out, since `cargo` is not on PATH.\n")
     measures = {name: ours(name, *league) for name, league in games.items()}
     measures["bare gRPC stream, 512 turns a message"] = lambda: bare_rate(512, 3)
     if binary := options.fastchess:

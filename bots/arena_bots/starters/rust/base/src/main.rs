@@ -59,7 +59,8 @@ fn endpoint(address: &str) -> Result<Endpoint, Failure> {
 }
 
 async fn play(address: &str) -> Result<(), Failure> {
-    let channel = endpoint(address)?.connect().await?;
+    // A whole batch fits in one frame, as it does in the default windows.
+    let channel = endpoint(address)?.max_frame_size(1 << 20).connect().await?;
     let (requests, outgoing) = tokio::sync::mpsc::unbounded_channel();
     let hello = Hello {
         name: "{{name}}".into(),
@@ -83,7 +84,7 @@ async fn play(address: &str) -> Result<(), Failure> {
 /// A panic in the strategy costs one match, and the bot plays on.
 fn answer(turn: &Turn) -> Move {
     use arena::r#move::Answer;
-    let answer = match panic::catch_unwind(|| choose(turn)) {
+    let answer = match panic::catch_unwind(|| strategy::choose(turn)) {
         Ok(index) => Answer::ActionIndex(index.try_into().unwrap_or(u32::MAX)),
         Err(cause) => {
             eprintln!("That was in match {}.", turn.match_id);
@@ -95,8 +96,13 @@ fn answer(turn: &Turn) -> Move {
     Move { turn_id: turn.turn_id, answer: Some(answer) }
 }
 
-fn choose(turn: &Turn) -> usize {
-    let packed = turn.decision.as_ref().expect("the turn has no decision");
-    let decision = game::Decision::decode(&*packed.value).expect("cannot decode the decision");
-    strategy::choose(&decision.observation.unwrap_or_default(), &decision.legal_actions, turn)
+impl Turn {
+    /// Decodes the observation and the legal actions.
+    pub fn read_decision(&self) -> game::Decision {
+        game::Decision::decode(self.decision_bytes()).expect("cannot decode the decision")
+    }
+
+    fn decision_bytes(&self) -> &[u8] {
+        &self.decision.as_ref().expect("the turn has no decision").value
+    }
 }

@@ -4,8 +4,10 @@
 use crate::arena::Turn;
 use crate::game::{Action, Observation, Part, action::Kind};
 
-/// Returns the place in `actions` of the action to play.
-pub fn choose(observation: &Observation, actions: &[Action], _turn: &Turn) -> usize {
+/// Returns the place among the legal actions of the one to play.
+pub fn choose(turn: &Turn) -> usize {
+    let decision = turn.read_decision();
+    let (observation, actions) = (&decision.observation.unwrap(), decision.legal_actions);
     (0..actions.len()).min_by_key(|&index| -value(observation, &actions[index])).unwrap()
 }
 
