@@ -4,6 +4,8 @@ import runpy
 import pytest
 
 from arena_bots.local import play_match
+from arena_games.kernel.library import kernel_folder
+from arena_games.registry import game_class
 from arena_tournament.authoring.new_bot import LANGUAGES, write_starter
 from arena_tournament.launch.snapshot_files import list_files
 from arena_tournament.league.bot_file import read_bot
@@ -35,9 +37,35 @@ def test_a_starter_is_whole_and_stands_alone(tmp_path, language, game):
         assert files[f"proto/{schema}"] == (CHECKOUT / "proto" / schema).read_text()
     (other_game,) = set(GAMES) - {game}
     for name, text in files.items():
-        assert not re.search(r"\{\{\w+\}\}|https?://\w", text), name
+        assert not re.search(r"\{\{[#^/]?\w+\}\}|https?://\w", text), name
         assert str(CHECKOUT) not in text
         assert name.endswith("/arena.proto") or other_game not in text
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_only_a_language_that_calls_c_gets_the_kernel(tmp_path, language):
+    write_starter(tmp_path, language, "hanamikoji")
+    files, calls_c = texts(tmp_path), language in ("cpp", "go", "rust")
+    rules = (kernel_folder(game_class("hanamikoji")) / "rules.c").read_text()
+    assert files.get("kernel/rules.c") == (rules if calls_c else None)
+    assert ("`kernel/`" in files["README.md"]) == calls_c
+    assert not calls_c or LANGUAGES[language].wrapper_file in files
+
+
+@pytest.mark.parametrize("kernel", [None, "not_shipped"])
+@pytest.mark.parametrize("language", ["cpp", "go", "rust"])
+def test_a_starter_without_a_kernel_names_none(tmp_path, monkeypatch, language, kernel):
+    monkeypatch.setattr(game_class("hanamikoji"), "kernel", kernel)
+    write_starter(tmp_path, language, "hanamikoji")
+    assert not [name for name, text in texts(tmp_path).items() if "kernel" in name + text]
+
+
+def test_only_python_does_without_the_games_proto_file(tmp_path, monkeypatch):
+    schema = game_class("hanamikoji").codec.schema
+    monkeypatch.setattr(schema, "__file__", str(tmp_path / "hanamikoji_pb2.py"))
+    with pytest.raises(InputError, match="no go starter for hanamikoji"):
+        write_starter(tmp_path / "go", "go", "hanamikoji")
+    assert write_starter(tmp_path / "python", "python", "hanamikoji").exists()
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -93,7 +121,7 @@ def test_new_names_a_wrong_argument(tmp_path, language, game, advice):
 
 def test_another_packages_game_has_a_python_starter(tmp_path):
     options = {"cwd": tmp_path, "env": install_kuhn(tmp_path / "site-packages")}
-    refused = tournament("new", "ada", "--language=go", "--game=kuhn_poker", status=2, **options)
+    refused = tournament("new", "ada", "--language=java", "--game=kuhn_poker", status=2, **options)
     assert "--language python" in refused.stderr
     tournament("new", "ada", "--game", "kuhn_poker", **options)
     assert "message Decision" in (tmp_path / "ada/proto/kuhn_poker/v1/kuhn_poker.proto").read_text()

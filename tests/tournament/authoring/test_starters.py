@@ -9,16 +9,22 @@ import subprocess
 import tarfile
 import time
 from functools import cache
+from pathlib import Path
 
 import grpc
 import pytest
 
 from arena_bots import Turn
+from arena_games.kernel.positions import KernelPosition, QuickLuck
+from arena_games.registry import game_class
 from arena_proto.v1 import arena_pb2
 from arena_tournament.authoring.new_bot import LANGUAGES, TEMPLATES
 from arena_tournament.building.commands import stale_build
 from arena_tournament.launch.snapshot import take_snapshot
 from arena_tournament.league.bot_file import read_bot
+from support.command import tournament
+from support.kernels import required_kernel
+from support.kuhn import install_kuhn
 from support.reference import CHECKOUT
 from support.scripted_referee import (
     PATIENCE,
@@ -33,7 +39,11 @@ from support.wheel import installed  # noqa: F401
 pytestmark = [pytest.mark.toolchain, pytest.mark.timeout(1800)]
 
 GAMES = ("hanamikoji", "three_little_pigs")
+PLAYERS = {"hanamikoji": 2, "three_little_pigs": 4}
+WITH_KERNELS = ("go", "rust", "cpp")
+PROBES = Path(__file__).with_name("kernel_probes")
 each_language = pytest.mark.parametrize("language", LANGUAGES)
+each_language_with_kernels = pytest.mark.parametrize("language", WITH_KERNELS)
 
 
 class Workshop:
@@ -51,12 +61,14 @@ class Workshop:
         name = f"{language}-{game}"
         self.tournament("new", name, "--language", language, "--game", game)
         if language == "rust" and game != GAMES[0]:
-            # The same crates would take minutes to compile again.
-            target = self.built(language, GAMES[0]) / "target"
-            only_crates = shutil.ignore_patterns("bot", "bot-*")
-            shutil.copytree(target, self.folder / name / "target", ignore=only_crates)
+            self.lend_crates(self.folder / name)
         self.tournament("build", name)
         return self.folder / name
+
+    def lend_crates(self, folder):
+        """The same crates would take minutes to compile again."""
+        target = self.built("rust", GAMES[0]) / "target"
+        shutil.copytree(target, folder / "target", ignore=shutil.ignore_patterns("bot", "bot-*"))
 
     def start(self, language, game=GAMES[0], **variables):
         folder = self.built(language, game)
@@ -72,10 +84,31 @@ def workshop(installed, tmp_path_factory):  # noqa: F811
         yield Workshop(installed, tmp_path_factory.mktemp("starters"))
 
 
-def expected_answers(turns):
-    """Every language's strategy is the Python one, so any field decoded wrongly shows."""
-    choose = runpy.run_path(str(TEMPLATES / "python" / turns[0].game / "bot.py"))["choose"]
-    return [turn.legal_actions.index(choose(turn)) for turn in map(Turn, turns)]
+def position_of(turn, seed):
+    rules, decision = game_class(turn.game)(PLAYERS[turn.game]), turn.decision.value
+    return KernelPosition.of_decision(required_kernel(turn.game), rules, decision, QuickLuck(seed))
+
+
+def choose_by_playouts(turn):
+    position, values = position_of(turn, turn.seed), [0.0] * turn.action_count
+    candidates, rounds = list(range(turn.action_count)), (turn.action_count - 1).bit_length()
+    for _ in range(rounds):
+        outcomes = position.playouts(max(1, 2000 // rounds // len(candidates)), candidates)
+        for index, (reward, lead) in zip(candidates, outcomes, strict=True):
+            values[index] = values[index] / 2 + reward + lead / 4
+        candidates.sort(key=values.__getitem__, reverse=True)
+        del candidates[(len(candidates) + 1) // 2 :]
+    return candidates[0]
+
+
+@cache
+def turns_and_answers(game, by_playouts):
+    """Each strategy has its twin in Python, so any field or number that is read wrongly shows."""
+    turns = random_turns(game, 300, PLAYERS[game])
+    if by_playouts:
+        return turns, [choose_by_playouts(turn) for turn in turns]
+    choose = runpy.run_path(str(TEMPLATES / "python" / game / "bot.py"))["choose"]
+    return turns, [turn.legal_actions.index(choose(turn)) for turn in map(Turn, turns)]
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -86,13 +119,15 @@ def test_new_build_and_check_pass(workshop, tmp_path, language, game):
     done = workshop.tournament("check", folder.name, "--game", game)
     assert "Building" not in done.stderr
     with tarfile.open(take_snapshot(read_bot(folder).program, tmp_path)) as snapshot:
-        assert 1 <= len(snapshot.getnames()) <= 2
+        names = snapshot.getnames()
+    # The Python starter is not built, so its whole folder goes.
+    assert "bot.py" in names if language == "python" else 1 <= len(names) <= 2
 
 
 @pytest.mark.parametrize("game", GAMES)
 @each_language
 def test_batches_errors_and_a_clean_exit(workshop, language, game):
-    turns = random_turns(game, 300, players=2 if game == "hanamikoji" else 4)
+    turns, expected = turns_and_answers(game, language in WITH_KERNELS)
     broken = arena_pb2.Turn(turn_id=999, game=game, action_count=1)
     broken.decision.type_url, broken.decision.value = turns[0].decision.type_url, b"\n\x7f\xff"
     with socket.socket() as no_proxy, scripted_referee() as referee:
@@ -111,9 +146,80 @@ def test_batches_errors_and_a_clean_exit(workshop, language, game):
             assert referee.ask(ended=[arena_pb2.MatchEnd(match_id="m", game=game)]) == []
             error, *answers = referee.ask([broken, *turns])
             assert isinstance(error, str)
-            assert answers == expected_answers(turns)
+            assert answers == expected
             referee.end_stream()
             assert bot.wait(PATIENCE) == 0
+
+
+def probed(turn):
+    """Yields the lines that the programs in `kernel_probes` print for a turn."""
+    first, rules = position_of(turn, 2**64 - 2), game_class(turn.game)(PLAYERS[turn.game])
+    for reward, lead in first.playouts(7, [first.action_count - 1, 0]):
+        yield f"{reward:.9f} {lead:.9f}"
+    position = first.guess()
+    while not position.over:
+        index = first.luck.randrange(position.action_count)
+        text = rules.action_text(position.legal_actions[index])
+        yield f"{position.seat} {position.action_count} {text}"
+        position = position.play(index)
+    for ranks, scores in (position.play_out(), first.play_out()):
+        yield from map("{} {}".format, ranks, scores)
+    yield from ["0", *["refused"] * 8]
+
+
+def probe_commands(language, folder, scratch):
+    """Commands that link a probe with the kernel that the starter's own build compiled."""
+    output = ["-o", scratch / "probe"]
+    if language == "go":
+        return [["env", "CGO_ENABLED=1", "CC=cc", "go", "build", *output, PROBES / "probe.go"]]
+    (library,) = folder.rglob("libkernel.a")
+    if language == "cpp":
+        return [["c++", "-std=c++20", "-Isrc", "-Ikernel", PROBES / "probe.cc", library, *output]]
+    rustc = ["rustc", "--edition=2024", "--deny=warnings"]
+    wrapper = ["--crate-type=lib", "src/kernel.rs", "-L", library.parent, "-lstatic=kernel"]
+    return [
+        [*rustc, *wrapper, "--out-dir", scratch],
+        [*rustc, PROBES / "probe.rs", "-L", scratch, "--extern=kernel", *output],
+    ]
+
+
+@pytest.mark.parametrize("game", GAMES)
+@each_language_with_kernels
+def test_a_wrapper_gives_pythons_numbers_and_refuses_misuse(workshop, tmp_path, language, game):
+    folder, turns = workshop.built(language, game), random_turns(game, 200, PLAYERS[game])[::7]
+    for command in probe_commands(language, folder, tmp_path):
+        subprocess.run(command, cwd=folder, check=True)
+    files = [tmp_path / str(turn.turn_id) for turn in turns]
+    for file, turn in zip(files, turns, strict=True):
+        file.write_bytes(turn.decision.value)
+    printed = subprocess.check_output([tmp_path / "probe", *files], text=True)
+    assert printed.splitlines() == [line for turn in turns for line in probed(turn)]
+
+
+@pytest.mark.parametrize("game", GAMES)
+@each_language_with_kernels
+def test_playouts_beat_greedy(workshop, language, game):
+    bots = workshop.built(language, game), "builtin:greedy"
+    test = ["--elo0=0", "--elo1=100", "--alpha=0.01", "--seed=1", "--format=json"]
+    result = json.loads(workshop.tournament("compare", *bots, *test).stdout)
+    assert result["llr"] >= result["bounds"][1], result
+    assert result["faults"] == [0, 0]
+
+
+@pytest.fixture(scope="module")
+def with_kuhn(workshop, tmp_path_factory):
+    """The workshop's environment, with Kuhn poker installed."""
+    return install_kuhn(tmp_path_factory.mktemp("kuhn"))
+
+
+@each_language_with_kernels
+def test_a_game_with_no_kernel_has_a_starter_that_works(workshop, with_kuhn, tmp_path, language):
+    require_toolchain(language)
+    options = {"cwd": tmp_path, "env": with_kuhn}
+    tournament("new", "ada", "--language", language, "--game", "kuhn_poker", **options)
+    if language == "rust":
+        workshop.lend_crates(tmp_path / "ada")
+    tournament("check", "ada", "--game", "kuhn_poker", **options)
 
 
 @each_language
@@ -190,7 +296,8 @@ def test_one_sandboxed_league_holds_them_all_and_a_remote_bot_over_tls(workshop,
 #: For each language, as much of its build as needs the registry and all parts of the toolchain.
 FIRST_STEPS = {
     "typescript": "npm run --silent build",
-    "go": "go mod download google.golang.org/protobuf && go list -deps errors",
+    "go": "go mod download google.golang.org/protobuf && go list -deps errors"
+    " && CGO_ENABLED=1 CC=cc go build ./kernel",
     "rust": "cargo fetch && rustc --crate-type lib - < /dev/null",
     "java": "mvn --batch-mode --quiet generate-sources && test -d ~/.m2/repository",
     "cpp": "cmake --preset release",

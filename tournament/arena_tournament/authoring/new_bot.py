@@ -1,7 +1,9 @@
 """Writes a new bot's folder from the templates in `arena_bots/starters`.
 
-A bot is made of the layers `every_language`, `LANGUAGE/base` and `LANGUAGE/GAME` (or else
-`LANGUAGE/any_game`), and the .proto files. `{{word}}` in a template is filled in.
+A bot is made of the layers `every_language`, `LANGUAGE/base` and a strategy, and the .proto files.
+The strategy is `LANGUAGE/playouts` if the bot gets the game's kernel, and else `LANGUAGE/GAME` or
+`LANGUAGE/any_game`. `{{word}}` in a template is filled in. Lines between `{{#kernel}}` and
+`{{/kernel}}` are only for a bot with a kernel, and after `{{^kernel}}` only for one without.
 """
 
 import os
@@ -12,31 +14,39 @@ from typing import NamedTuple
 
 import arena_bots
 from arena_games.game import AnyGame
+from arena_games.kernel.build import source_files_for_bots
+from arena_games.kernel.library import kernel_folder
 from arena_games.registry import game_class
 from arena_proto.v1 import arena_pb2
 from arena_tournament.league.spelling import known_game
 from arena_tournament.model.errors import InputError
 
 TEMPLATES = Path(arena_bots.__file__).with_name("starters")
+_SECTION = re.compile(r"^\{\{([#^])kernel\}\}\n(.*?)^\{\{/kernel\}\}\n", re.M | re.S)
 
 
 class Language(NamedTuple):
     title: str
     strategy_file: str
     prerequisites: str
+    #: The file that wraps a game's kernel, in a language that can call one.
+    wrapper_file: str = ""
 
 
 LANGUAGES = {
     "python": Language("Python", "bot.py", "only the Python that runs `tournament`"),
     "typescript": Language("TypeScript", "src/strategy.ts", "Node.js 20 or later, with npm"),
-    "go": Language("Go", "strategy.go", "Go 1.25 or later"),
-    "rust": Language("Rust", "src/strategy.rs", "Rust 1.88 or later and a C compiler"),
+    "go": Language("Go", "strategy.go", "Go 1.25 or later and a C compiler", "kernel/kernel.go"),
+    "rust": Language(
+        "Rust", "src/strategy.rs", "Rust 1.88 or later and a C compiler", "src/kernel.rs"
+    ),
     "java": Language("Java", "src/main/java/bot/Strategy.java", "JDK 17 or later and Maven 3.8"),
     "cpp": Language(
         "C++",
         "src/strategy.cc",
         "a C++20 compiler, CMake 3.25 and gRPC (on Debian:\n"
         "`apt-get install libgrpc++-dev libprotobuf-dev protobuf-compiler-grpc pkg-config`)",
+        "src/position.h",
     ),
 }
 
@@ -62,9 +72,12 @@ def write_starter(folder: Path, language: str, game: str) -> Path:
 
 
 def _render(language: str, rules: type[AnyGame], name: str) -> dict[str, str]:
-    choices = (TEMPLATES / language / layer for layer in (rules.name, "any_game"))
-    strategy = next(filter(Path.is_dir, choices), None)
-    if strategy is None:
+    kernel = _kernel_files(rules) if LANGUAGES[language].wrapper_file else {}
+    layers = ("playouts",) if kernel else (rules.name, "any_game")
+    strategy = next(filter(Path.is_dir, (TEMPLATES / language / layer for layer in layers)), None)
+    schema, schema_file = rules.codec.schema.DESCRIPTOR, _schema_file(rules.codec.schema)
+    # Only Python has the game's message types without generating them.
+    if strategy is None or not (language == "python" or (schema_file and schema.package)):
         raise InputError(
             f"there is no {language} starter for {rules.name}: use `--language python`, or "
             "`protocol: stdio` in any language"
@@ -83,13 +96,27 @@ def _render(language: str, rules: type[AnyGame], name: str) -> dict[str, str]:
         "language": LANGUAGES[language].title,
         "strategy_file": LANGUAGES[language].strategy_file,
         "prerequisites": LANGUAGES[language].prerequisites,
+        "wrapper_file": LANGUAGES[language].wrapper_file,
+        "schema": schema.name.removesuffix(".proto"),
+        "package": schema.package,
+        "namespace": schema.package.replace(".", "::"),
         "command": re.findall("(?m)^command: (.*)", templates["bot.yaml"])[0],
     }
-    files = {
-        path: re.sub(r"\{\{(\w+)\}\}", lambda found: words[found[1]], text)
-        for path, text in templates.items()
-    }
-    return files | _schema_file(arena_pb2) | _schema_file(rules.codec.schema)
+    files = {path: _fill(text, words, bool(kernel)) for path, text in templates.items()}
+    return files | kernel | _schema_file(arena_pb2) | schema_file
+
+
+def _fill(template: str, words: dict[str, str], has_kernel: bool) -> str:
+    text = _SECTION.sub(lambda found: found[2] if (found[1] == "#") == has_kernel else "", template)
+    return re.sub(r"\{\{(\w+)\}\}", lambda found: words[found[1]], text)
+
+
+def _kernel_files(rules: type[AnyGame]) -> dict[str, str]:
+    """The C sources of the game's kernel. A game may have none, or not ship them."""
+    folder = kernel_folder(rules)
+    if folder is None or not any(folder.glob("*.c")):
+        return {}
+    return {f"kernel/{file.name}": _read(file) for file in source_files_for_bots(folder)}
 
 
 def _schema_file(schema: ModuleType) -> dict[str, str]:

@@ -15,7 +15,7 @@ if(NOT TARGET protobuf::protoc OR NOT TARGET gRPC::grpc_cpp_plugin)
 endif()
 
 set(arena arena_proto/v1/arena)
-set(game arena_proto/{{game}}/v1/{{game}})
+set(game {{schema}})
 set(generated ${arena}.pb.cc ${arena}.grpc.pb.cc ${game}.pb.cc)
 add_custom_command(
   OUTPUT ${generated}
@@ -28,3 +28,11 @@ file(GLOB sources CONFIGURE_DEPENDS src/*.cc)
 add_executable(bot ${sources} ${generated})
 target_include_directories(bot SYSTEM PRIVATE ${PROJECT_BINARY_DIR})
 target_link_libraries(bot PRIVATE gRPC::grpc++ protobuf::libprotobuf)
+{{#kernel}}
+
+file(GLOB kernel_sources CONFIGURE_DEPENDS kernel/*.c)
+add_library(kernel STATIC ${kernel_sources})
+target_compile_features(kernel PRIVATE c_std_11)
+target_include_directories(kernel PUBLIC kernel)
+target_link_libraries(bot PRIVATE kernel)
+{{/kernel}}

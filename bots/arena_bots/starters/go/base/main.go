@@ -19,6 +19,9 @@ import (
 	"bot/gen/game"
 )
 
+// A whole batch fits in this many bytes, so the referee never waits to send the rest.
+const window = 2 << 20
+
 func main() {
 	log.SetFlags(0)
 	address := os.Getenv("ARENA_ADDRESS")
@@ -46,7 +49,8 @@ func play(address string) error {
 		return fmt.Errorf("ARENA_CA: %w", err)
 	}
 	connection, err := grpc.NewClient(address,
-		grpc.WithTransportCredentials(security), grpc.WithNoProxy(), grpc.WithDisableServiceConfig())
+		grpc.WithTransportCredentials(security), grpc.WithNoProxy(), grpc.WithDisableServiceConfig(),
+		grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window))
 	if err != nil {
 		return err
 	}
@@ -91,11 +95,15 @@ func answer(turn *arena.Turn) (move *arena.Move) {
 			move.Answer = &arena.Move_Error{Error: strings.ToValidUTF8(text, "?")}
 		}
 	}()
+	move.Answer = &arena.Move_ActionIndex{ActionIndex: uint32(choose(turn))}
+	return move
+}
+
+// readDecision decodes the observation and the legal actions.
+func readDecision(turn *arena.Turn) *game.Decision {
 	var decision game.Decision
 	if err := turn.Decision.UnmarshalTo(&decision); err != nil {
 		panic(err)
 	}
-	index := choose(decision.Observation, decision.LegalActions, turn)
-	move.Answer = &arena.Move_ActionIndex{ActionIndex: uint32(index)}
-	return move
+	return &decision
 }

@@ -37,9 +37,7 @@ std::shared_ptr<grpc::ChannelCredentials> credentials() {
 void answer(const arena::Turn& turn, arena::Move& move) {
   move.set_turn_id(turn.turn_id());
   try {
-    game::Decision decision;
-    if (!turn.decision().UnpackTo(&decision)) throw std::runtime_error("cannot decode the turn");
-    move.set_action_index(choose(decision.observation(), decision.legal_actions(), turn));
+    move.set_action_index(choose(turn));
   } catch (const std::exception& error) {
     std::cerr << "In match " << turn.match_id() << ": " << error.what() << '\n';
     std::string text = std::string(error.what()).substr(0, 500);
@@ -57,6 +55,8 @@ void play(const std::string& address) {
   options.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   // A bot is paused outside its turns, so a ping of its own could time out unread.
   options.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  // A whole batch fits, so the referee never waits to send the rest.
+  options.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 2 << 20);
   auto stub =
       arena::ArenaService::NewStub(grpc::CreateCustomChannel(address, credentials(), options));
   grpc::ClientContext context;
@@ -82,6 +82,12 @@ void play(const std::string& address) {
 }
 
 }  // namespace
+
+game::Decision read_decision(const arena::Turn& turn) {
+  game::Decision decision;
+  if (!turn.decision().UnpackTo(&decision)) throw std::runtime_error("cannot decode the turn");
+  return decision;
+}
 
 int main() {
   // What waits in a buffer would never reach the log.

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "arena_proto/{{game}}/v1/{{game}}.pb.h"
 #include "arena_proto/v1/arena.pb.h"
+#include "{{schema}}.pb.h"
 
 namespace arena = arena_proto::v1;
-namespace game = arena_proto::{{game}}::v1;
+namespace game = ::{{namespace}};
 
-using Actions = google::protobuf::RepeatedPtrField<game::Action>;
+// Decodes the observation and the legal actions.
+game::Decision read_decision(const arena::Turn& turn);
 
-int choose(const game::Observation& observation, const Actions& actions, const arena::Turn& turn);
+int choose(const arena::Turn& turn);

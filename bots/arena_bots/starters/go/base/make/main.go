@@ -5,6 +5,9 @@ package main
 
 import (
 	"bytes"
+{{#kernel}}
+	"cmp"
+{{/kernel}}
 	"context"
 	"log"
 	"os"
@@ -20,7 +23,7 @@ import (
 
 const (
 	arena = "arena_proto/v1/arena.proto"
-	game  = "arena_proto/{{game}}/v1/{{game}}.proto"
+	game  = "{{schema}}.proto"
 )
 
 func main() {
@@ -29,9 +32,16 @@ func main() {
 	for _, plugin := range []string{"protoc-gen-go", "protoc-gen-go-grpc"} {
 		generate(plugin, request)
 	}
-	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s", "-o", "bin/bot", ".")
+	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s", "-tags=netgo",
+		"-o", "bin/bot", ".")
+{{#kernel}}
+	// Some builds of Go have cgo off by default, or name a C compiler that only their makers have.
+	build.Env = append(os.Environ(), "CGO_ENABLED=1", "CC="+cmp.Or(os.Getenv("CC"), "cc"))
+{{/kernel}}
+{{^kernel}}
 	// A static program runs on any node of a cluster.
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+{{/kernel}}
 	build.Stdout, build.Stderr = os.Stdout, os.Stderr
 	check(build.Run())
 }

@@ -1,5 +1,8 @@
 //! The gRPC client. The bot's play is in strategy.rs.
 
+{{#kernel}}
+pub mod kernel;
+{{/kernel}}
 mod strategy;
 
 use std::{env, error::Error, fs, panic, process::ExitCode};
@@ -15,7 +18,7 @@ pub mod arena {
 }
 
 pub mod game {
-    tonic::include_proto!("arena_proto.{{game}}.v1");
+    tonic::include_proto!("{{package}}");
 }
 
 type Failure = Box<dyn Error>;
@@ -102,7 +105,8 @@ impl Turn {
         game::Decision::decode(self.decision_bytes()).expect("cannot decode the decision")
     }
 
-    fn decision_bytes(&self) -> &[u8] {
+    /// The same, as the referee serialised them.
+    pub fn decision_bytes(&self) -> &[u8] {
         &self.decision.as_ref().expect("the turn has no decision").value
     }
 }
