@@ -15,6 +15,7 @@ from arena_bots import run
 def choose(turn):
     if turn.game == "three_little_pigs" and not any(turn.observation.options.pots):
         sees = os.path.exists({results!r})
+        print("looked for", {results!r}, flush=True)
         raise ValueError(f"sees the results: {{sees}}; has {{turn.move_time:g}} s")
     return turn.legal_actions[0]
 

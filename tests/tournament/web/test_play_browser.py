@@ -24,18 +24,12 @@ from support.playing import (
 from support.stores import conditions_for, make_store
 from support.toolchains import require_sandbox
 from support.web_leagues import MARKUP_NAME
-from support.websites import PATIENCE_MS, chromium, serving, visiting
+from support.websites import PATIENCE_MS, serving, visiting
 
 pytestmark = pytest.mark.slow
 
 PIGS = "The Three Little Pigs"
 PHONE = {"viewport": {"width": 375, "height": 664}, "has_touch": True, "reduced_motion": "reduce"}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
 
 
 @pytest.fixture(scope="module")
@@ -188,6 +182,7 @@ def test_a_bot_of_the_league_is_confined_as_it_was_there(league_page, league_sit
     assert "sees the results" not in str(scene_of(page))
     page.get_by_role("link", name="Watch the replay").click()
     expect(page.locator("#moves")).to_contain_text("sees the results: False; has 20 s")
+    expect(page.locator(".standing")).to_contain_text("looked for …/results.sqlite")
 
 
 def test_a_timeout_is_shown_with_its_evidence(league_page, league_site):

@@ -12,15 +12,9 @@ from arena_tournament.reporting.transcript import transcript
 from arena_tournament.web.report import write_report
 from support.playing import SETTLED
 from support.stores import conditions_for, make_store
-from support.websites import chromium, serving, visiting
+from support.websites import serving, visiting
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
 
 
 @pytest.fixture(scope="module")

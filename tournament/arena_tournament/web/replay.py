@@ -18,7 +18,6 @@ from arena_tournament.reporting.narration import (
     recorded_steps,
 )
 from arena_tournament.reporting.stored_rules import RulesMissingError
-from arena_tournament.text.paths import without_paths
 from arena_tournament.text.terminal import printable
 from arena_tournament.web.pictures import AnyDrawing, Lesson, drawing_of, lesson_of
 
@@ -151,7 +150,7 @@ def _move_event(place: int, move: NarratedMove, words: str | None = None) -> Eve
 
 def _fault_events(stored: StoredMatch, step: Moment | RecordedStep) -> Iterator[Event]:
     if fault := step.fault:
-        told = f": {printable(without_paths(fault.message))}" if step.fault_is_open else ""
+        told = f": {printable(fault.message)}" if step.fault_is_open else ""
         diagnosis = stored.diagnoses.get(fault.seat)
         evidence = evidence_text(diagnosis.evidence) if diagnosis else ""
         words = _FAULT_WORDS[fault.kind] + told

@@ -26,6 +26,7 @@ from arena_tournament.web.errors import NotFoundError, OutOfTurnError
 from arena_tournament.web.play.opponents import NO_CLOCK
 from arena_tournament.web.play.scene import Scene, SceneMaker
 from arena_tournament.web.play.setup import Setup
+from arena_tournament.web.review import for_others
 
 _CHANNEL_OPTIONS = [("grpc.enable_http_proxy", 0), ("grpc.max_receive_message_length", -1)]
 
@@ -119,7 +120,7 @@ class HumanMatch:
                 if response.ended:
                     end, whole = response.ended[0], self._as_stored(seated, over=True)
                     scene = await asyncio.to_thread(self._maker.of_end, end, whole)
-                    self._finished = whole
+                    self._finished = for_others(whole)
                     self._show(scene)
                     return
         raise ConnectionError("the referee ended the stream in mid-match")
