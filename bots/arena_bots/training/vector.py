@@ -66,7 +66,7 @@ class VectorEnv:
             raise ValueError(f"actions must have the shape {step.seat.shape}, not {given.shape}")
         if given.dtype.kind not in "iu":
             raise TypeError(f"actions must be whole numbers, not {given.dtype}")
-        row = self._rows.play(np.require(given, np.int64, "CA"), step)
+        row = self._rows.play(np.require(given, np.int64, ["C", "A"]), step)
         if row < len(given):
             raise ValueError(f"in row {row}, {self.encoding.why_illegal(int(given[row]))}")
         self._rows.observe(step)

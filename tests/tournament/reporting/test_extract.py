@@ -100,6 +100,20 @@ def test_a_withdrawn_bot_gets_its_reason_and_its_log(league, tmp_path):
     assert log_path(tmp_path, "eve").exists()
 
 
+@pytest.mark.parametrize("bot", [OWN, "eve"])
+def test_it_names_no_winner(league, tmp_path, bot):
+    tournament("export", league, "--bot", bot, "--out", tmp_path)
+    for board in json.loads(tournament("leaderboard", tmp_path, "--format", "json").stdout)[
+        "boards"
+    ]:
+        assert (board["leaders"], board["why_unplayed"], board["walkover"]) == ([], None, None)
+    site = make_site(tmp_path, logs=True, human_matches=None)
+    browser = TestClient(site, base_url="http://localhost")
+    for page in ("/", "/overview"):
+        assert "do not tell who won" in browser.get(page).text
+    assert "do not tell who won" in tournament("leaderboard", tmp_path).stdout
+
+
 def test_mistakes_lose_nothing(league, tmp_path):
     with Results(league) as results:
         with pytest.raises(InputError, match="did you mean 'ben'"):

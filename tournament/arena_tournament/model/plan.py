@@ -53,6 +53,8 @@ class BoardPlan:
     untried: tuple[str, ...] = ()
     #: By name, for the bots that tell anything.
     about: dict[str, About] = field(default_factory=dict)
+    #: Whether it is cut down to one bot's tables, so that it says nothing of who won.
+    partial: bool = False
 
     @property
     def name(self) -> str:
@@ -65,7 +67,7 @@ class BoardPlan:
     @property
     def why_unplayed(self) -> str | None:
         """Says why the board is over without a match, if it is."""
-        if self.tables or self.untried:
+        if self.tables or self.untried or self.partial:
             return None
         if self.gauntlet and not any(bot.name in self.gauntlet for bot in self.entrants):
             return "every bot of its gauntlet is withdrawn"
@@ -152,6 +154,7 @@ def _board_plan(board: dict[str, Any]) -> BoardPlan:
             name: About(tuple(about["authors"]), about["description"], about["url"])
             for name, about in board.get("about", {}).items()
         },
+        board.get("partial", False),
     )
 
 

@@ -109,6 +109,7 @@ def _own_board(board: BoardPlan, bot: str, tables: list[TableInRound]) -> BoardP
         failed_builds=tuple(name for name in board.failed_builds if name in met),
         untried=untried,
         about={name: about for name, about in board.about.items() if name in met},
+        partial=True,
     )
 
 

@@ -113,12 +113,13 @@ class RatedBoard:
     unsandboxed_matches: int = 0
     #: Whether nothing is left to play.
     complete: bool = True
-    #: These five are as the board's plan has them.
+    #: These six are as the board's plan has them.
     failed_builds: tuple[str, ...] = ()
     untried: tuple[str, ...] = ()
     why_unplayed: str | None = None
     walkover: str | None = None
     about: dict[str, About] = field(default_factory=dict)
+    partial: bool = False
 
     @property
     def pools(self) -> list[list[Standing]]:
@@ -137,10 +138,10 @@ class RatedBoard:
     def podium(self) -> list[list[Standing]]:
         """The bots of the first three places, with those that share one together.
 
-        It is empty if the pools never met.
+        It is empty if the pools never met, and where only one bot's matches are known.
         """
         places: dict[int, list[Standing]] = {}
-        for standing in self.ratings if len(self.pools) == 1 else ():
+        for standing in self.ratings if len(self.pools) == 1 and not self.partial else ():
             if standing.shared_place <= 3:
                 places.setdefault(standing.shared_place, []).append(standing)
         return list(places.values())
@@ -291,6 +292,7 @@ def _stored_board(results: Results, plan: BoardPlan) -> RatedBoard:
         why_unplayed=plan.why_unplayed,
         walkover=plan.walkover,
         about=plan.about,
+        partial=plan.partial,
     )
 
 

@@ -143,7 +143,7 @@ def _duel_text(board: RatedBoard) -> str:
 
 
 def _notes(board: RatedBoard) -> Iterator[str]:
-    if board.why_unplayed or len(board.leaders) > 1:
+    if board.partial or board.why_unplayed or len(board.leaders) > 1:
         yield verdict(board)
     for bot, remark in board_remarks(board):
         yield f"{'‡ ' * (remark == FAILED_BUILD)}{bot}: {remark}."

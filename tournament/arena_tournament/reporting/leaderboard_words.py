@@ -42,6 +42,8 @@ def likelihood_text(standing: Standing) -> str:
 
 def verdict(board: RatedBoard) -> str:
     """Says who has won or is leading, or why nobody played. It is empty if there is no telling."""
+    if board.partial:
+        return "These are one bot's matches only, so they do not tell who won."
     if board.why_unplayed:
         outcome = f"{board.walkover} wins by walkover" if board.walkover else "There is no winner"
         return f"{outcome}: {board.why_unplayed}."
