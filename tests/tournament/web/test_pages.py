@@ -73,6 +73,7 @@ def test_every_link_leads_somewhere_and_markup_stays_text(client):
         assert all(words in text for words in (*NAMES, MARKUP_MESSAGE, MARKUP_LOG))
 
 
+@pytest.mark.slow
 def test_without_logs_no_page_or_json_holds_one(league, client_for):
     for address, response in crawl(client_for(league, logs=False)).items():
         assert "private log" not in response.text, address
