@@ -28,20 +28,33 @@ def _traits(action_name: str) -> Floats:
 TRAITS = np.array([_traits(name) for name in ENCODING.action_names])
 
 
+class Layers(NamedTuple):
+    """What the network works out for each observation."""
+
+    first: Floats
+    second: Floats
+    #: A score for each trait, and last the reward that the seat can expect.
+    output: Floats
+
+
 class Policy(NamedTuple):
-    hidden_weights: Floats
-    hidden_bias: Floats
-    trait_weights: Floats
-    trait_bias: Floats
+    first_weights: Floats
+    first_bias: Floats
+    second_weights: Floats
+    second_bias: Floats
+    output_weights: Floats
+    output_bias: Floats
 
     @classmethod
     def untrained(cls, rng: np.random.Generator, width: int = 128) -> Self:
-        inputs, traits = len(ENCODING.high), TRAITS.shape[1]
+        inputs, outputs = len(ENCODING.high), TRAITS.shape[1] + 1
         return cls(
             rng.standard_normal((inputs, width), np.float32) * inputs**-0.5,
             np.zeros(width, np.float32),
-            np.zeros((width, traits), np.float32),
-            np.zeros(traits, np.float32),
+            rng.standard_normal((width, width), np.float32) * width**-0.5,
+            np.zeros(width, np.float32),
+            np.zeros((width, outputs), np.float32),
+            np.zeros(outputs, np.float32),
         )
 
     @classmethod
@@ -49,9 +62,10 @@ class Policy(NamedTuple):
         with np.load(path) as arrays:
             return cls(**arrays)
 
-    def hidden(self, observations: Floats) -> Floats:
-        return np.maximum(observations @ self.hidden_weights + self.hidden_bias, 0)
+    def layers(self, observations: Floats) -> Layers:
+        first = np.maximum(observations @ self.first_weights + self.first_bias, 0)
+        second = np.maximum(first @ self.second_weights + self.second_bias, 0)
+        return Layers(first, second, second @ self.output_weights + self.output_bias)
 
     def logits(self, observations: Floats, masks: NDArray[np.int8]) -> Floats:
-        scores = (self.hidden(observations) @ self.trait_weights + self.trait_bias) @ TRAITS.T
-        return np.where(masks, scores, -np.inf)
+        return np.where(masks, self.layers(observations).output[..., :-1] @ TRAITS.T, -np.inf)
