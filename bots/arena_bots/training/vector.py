@@ -73,11 +73,12 @@ class VectorEnv:
         return step
 
     def _blank_step(self) -> Step:
-        observations, masks = self._shapes
-        count = observations[0]
+        (count, values), (_, actions) = self._shapes
+        # As two blocks, malloc gives them back to the system after each step, which costs a third.
+        block, split = np.empty(count * (4 * values + actions), np.int8), 4 * count * values
         return Step(
-            np.empty(observations, np.float32),
-            np.empty(masks, np.int8),
+            block[:split].view(np.float32).reshape(count, values),
+            block[split:].reshape(count, actions),
             np.empty(count, np.int64),
             np.zeros((count, self._rows.players), np.float32),
             np.zeros(count, np.bool_),

@@ -30,15 +30,30 @@ void arena_vector_reset(Row *rows, size_t count, const ArenaState *start, const 
     }
 }
 
+static inline uint32_t number_at(const ArenaState *state, uint32_t index) {
+    return arena_action_number(state, arena_legal_action(state, index));
+}
+
 static bool find_index(Row *row, int64_t number) {
-    uint32_t count = arena_action_count(&row->state);
-    for (row->index = 0; row->index < count; row->index++) {
-        ArenaAction action = arena_legal_action(&row->state, row->index);
-        if (arena_action_number(&row->state, action) == number) {
+    uint32_t count = arena_action_count(&row->state), index = 0;
+    // Numbers mostly rise with the index, so halving finds a good place to begin.
+    for (uint32_t span = count; span > 1; span -= span / 2) {
+        index += number_at(&row->state, index + span / 2) <= number ? span / 2 : 0;
+    }
+    for (uint32_t tried = 0; tried < count; tried++, index = (index + 1) % count) {
+        if (number_at(&row->state, index) == number) {
+            row->index = index;
             return true;
         }
     }
     return false;
+}
+
+// With `restrict`, what the actions share is worked out once, and not again after each write.
+static void fill_mask(const ArenaState *restrict state, int8_t *restrict mask) {
+    for (uint32_t index = 0, count = arena_action_count(state); index < count; index++) {
+        mask[number_at(state, index)] = 1;
+    }
 }
 
 // Returns the first row whose action is illegal, having changed nothing, or else `count`.
@@ -75,9 +90,7 @@ void arena_vector_observe(const Row *rows, size_t count, float *observations, in
         memset(masks, 0, actions);
         seats[place] = arena_actor(state);
         arena_observation_values(state, arena_actor(state), observations);
-        for (uint32_t index = 0, legal = arena_action_count(state); index < legal; index++) {
-            masks[arena_action_number(state, arena_legal_action(state, index))] = 1;
-        }
+        fill_mask(state, masks);
         observations += values;
         masks += actions;
     }
