@@ -23,6 +23,7 @@ PARTS: dict[str, Callable[[speed.Options], object]] = {
     "field": speed.field,
     "scale": speed.scale,
     "driver": speed.driver,
+    "simulator": _script("simulator"),
     "commands": commands,
     "fairness": fairness,
     "busy": busy,
