@@ -33,6 +33,7 @@ target_link_libraries(bot PRIVATE gRPC::grpc++ protobuf::libprotobuf)
 file(GLOB kernel_sources CONFIGURE_DEPENDS kernel/*.c)
 add_library(kernel STATIC ${kernel_sources})
 target_compile_features(kernel PRIVATE c_std_11)
+target_compile_options(kernel PUBLIC -fno-strict-aliasing)
 target_include_directories(kernel PUBLIC kernel)
 target_link_libraries(bot PRIVATE kernel)
 {{/kernel}}

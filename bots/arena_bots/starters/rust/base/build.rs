@@ -27,7 +27,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             kernel.file(path);
         }
     }
-    kernel.std("c11").opt_level(3).try_compile("kernel")?;
+    kernel.std("c11").opt_level(3).flag_if_supported("-fno-strict-aliasing");
+    kernel.try_compile("kernel")?;
 {{/kernel}}
     Ok(())
 }

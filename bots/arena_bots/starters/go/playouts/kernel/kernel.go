@@ -2,7 +2,7 @@
 package kernel
 
 /*
-#cgo CFLAGS: -std=c11 -O3
+#cgo CFLAGS: -std=c11 -O3 -fno-strict-aliasing
 #include "kernel.h"
 
 // Without these, each call would move its copy of a position to the heap.
