@@ -248,7 +248,7 @@ def test_a_match_that_our_own_failure_ends_is_played_again_on_a_new_deal(
 
     monkeypatch.setattr(Host, "play", failing_once)
     asyncio.run(main())
-    assert "too many open files). Its 1 matches will be played again" in capsys.readouterr().err
+    assert "too many open files). Its 1 match will be played again" in capsys.readouterr().err
     assert len(set(keys)) == 5 and len(stored(tmp_path)) == 4 and not faults(tmp_path)
 
 
