@@ -74,7 +74,7 @@ def _facts_of_page(html):
     return _Facts([*links, *re.findall(r"\b[0-9a-f]{8,}\b|\d+(?:[,.]\d+)*%?", text)])
 
 
-def _rows_of_grids(lines):
+def rows_of_grids(lines):
     """Each row's place, name and figures, but for its margin, which may be given by its ends."""
     rows = [re.split("  +", re.sub("[|≥≤≈]", " ", line).strip()) for line in lines]
     rated = [row for row in rows if row[0].isdigit() and len(row) > 4]
@@ -87,8 +87,8 @@ def _leaderboard(reader):
 
     header, *rows = csv.reader(f"{line}\n" for line in shown("csv")[:-1])
     return {
-        "table": _rows_of_grids(shown("table", "--no-cross-table")),
-        "markdown": _rows_of_grids(shown("markdown", "--no-cross-table")),
+        "table": rows_of_grids(shown("table", "--no-cross-table")),
+        "markdown": rows_of_grids(shown("markdown", "--no-cross-table")),
         # By position too, since a script may take the columns so.
         "csv": _json_without_paths([dict(enumerate(row)) for row in (header, *rows)]),
         "json": _json_without_paths(reader.json("leaderboard", "results", "--format", "json")),
@@ -133,7 +133,8 @@ def _verify(reader):
 
 
 def _dry_run(reader):
-    return reader.lines("run", reader.league, "--out", "results", "--dry-run", "--workers", "1")
+    flags = "--out", "results", "--dry-run", "--workers", "1"
+    return _InOrder(reader.lines("run", reader.league, *flags))
 
 
 def _report(reader):

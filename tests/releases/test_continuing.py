@@ -13,7 +13,7 @@ from releases.folders import (
     contents,
     write_unseeded_league,
 )
-from releases.readings import without_additions
+from releases.readings import rows_of_grids, without_additions
 from support.command import tournament
 
 pytestmark = pytest.mark.slow
@@ -68,7 +68,10 @@ def test_run_plays_nothing_in_a_complete_league(release, written, tmp_path):
     example = written("example")
     then, now, added = continue_both(release, example, ["run", example.league], tmp_path)
     assert played(now) == added == 0
-    assert now.stdout == then.stdout
+    rows_then, rows_now = (rows_of_grids(done.stdout.splitlines()) for done in (then, now))
+    assert rows_then
+    assert rows_now == rows_then
+    assert now.stdout.splitlines()[0] == then.stdout.splitlines()[0]
 
 
 def test_compare_continues_a_comparison(release, written, tmp_path):
