@@ -7,8 +7,11 @@ luck, and each round drops the worse half (sequential halving).
 that has no kernel plays out hundreds of times as slowly, so there it is the number of moves.
 """
 
+from __future__ import annotations
+
 import math
 import time
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -18,11 +21,29 @@ from arena_bots.strategy import AnyTurn
 from arena_games.kernel.library import kernel_folder
 from arena_games.kernel.positions import Position
 
+_EXPLORATION = 0.7
 _LEAD_WEIGHT = 4
 _SAMPLED_SCORES = 4
 _SHARE_OF_CLOCK = 0.7
 #: The clock is read before each stretch of playouts, which is at most this share of those so far.
 _GROWTH = 1 / 8
+
+
+@dataclass(slots=True)
+class Node:
+    """An action in a tree. `search` grows none, but bots may import this released class."""
+
+    visits: int = 0
+    reward: float = 0.0
+    #: Which actions are legal depends on the guess, so each counts its own chances to be chosen.
+    chances: int = 1
+    children: dict[Any, Node] = field(default_factory=dict)
+
+    def mean(self) -> float:
+        return self.reward / self.visits if self.visits else -math.inf
+
+    def upper_bound(self) -> float:
+        return self.mean() + _EXPLORATION * math.sqrt(math.log(self.chances) / self.visits)
 
 
 class _Trials:
