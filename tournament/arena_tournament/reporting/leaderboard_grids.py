@@ -73,7 +73,7 @@ def as_markdown(leaderboard: Leaderboard, cross_table: bool | None = None) -> st
 def _title(board: RatedBoard) -> str:
     facts = [board.game] if board.game and board.game != board.name else []
     if board.players:
-        facts.append(f"{board.players} seats")
+        facts.append(f"{board.players} players")
     if board.planned_matches and board.planned_matches != board.matches:
         facts.append(f"{board.matches:,} of {board.planned_matches:,} matches")
     else:
