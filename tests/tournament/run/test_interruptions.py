@@ -41,7 +41,8 @@ def test_a_signal_ends_the_run_cleanly(tmp_path, temporary, ending):
         assert "another run is using" in run(tmp_path, status=1).stderr
         assert "greedy" in tournament("leaderboard", "results/league", cwd=tmp_path).stdout
         family = processes_in(temporary)
-        assert not [member for member in family if "dashboard.py" in command_of(member)]
+        for unused in ("dashboard.py", "monitor.py"):
+            assert not [member for member in family if unused in command_of(member)]
         pids = {member.pid for member in family}
         sockets = [s for s in psutil.net_connections() if s.pid in pids]
         assert sockets

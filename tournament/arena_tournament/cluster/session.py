@@ -45,10 +45,12 @@ def confine_ray(temporary_folder: Path) -> None:
     if not callable(getattr(Node, "start_api_server", None)):
         raise ArenaError("this version of Ray cannot be kept off the network; install ray 2.61")
     Node.start_api_server = _start_nothing  # type: ignore[method-assign]
+    # Each takes 50 MB, and a private Ray neither scales nor shows its workers' output.
+    Node.start_monitor = Node.start_log_monitor = _start_nothing  # type: ignore[method-assign]
 
 
 def _start_nothing(*arguments: object, **keywords: object) -> None:
-    """Stands in for the start of Ray's dashboard process."""
+    """Stands in for the start of one of Ray's processes."""
 
 
 def _is_confined() -> bool:
