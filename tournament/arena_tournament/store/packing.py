@@ -57,8 +57,16 @@ def pack_finished(
 
 def join_matches(matches: Sequence[PackedMatch]) -> PackedBlock:
     ids, seats, details = zip(*matches, strict=True) if matches else ((), (), ())
-    moves = zlib.compress(b"[%b]" % b",".join(details), 3)
+    moves = _compressed_list(details)
     return PackedBlock(len(matches), bytes.fromhex("".join(ids)), b"".join(seats), moves)
+
+
+def _compressed_list(items: Sequence[bytes]) -> bytes:
+    # Item by item, since the whole text would be the largest thing that a worker holds.
+    stream = zlib.compressobj(3)
+    pieces = [stream.compress(b"[")]
+    pieces += (stream.compress(b"," + item if n else item) for n, item in enumerate(items))
+    return b"".join((*pieces, stream.compress(b"]"), stream.flush()))
 
 
 def unpack(block: PackedBlock, only: int | None = None) -> Iterator[PlayedMatch]:
