@@ -133,7 +133,7 @@ def rates(options: Options) -> None:
     else:
         print("The Rust bots are left out, since `cargo` is not on PATH.\n")
     measures = {name: ours(name, *league) for name, league in games.items()}
-    measures["bare gRPC stream, 512 turns a message"] = lambda: bare_rate(512, 3)
+    measures["bare gRPC stream, 1,024 turns a message"] = lambda: bare_rate(1024, 3)
     if binary := options.fastchess:
         measures["fastchess"] = lambda: in_folder(lambda f: fastchess_rate(binary, f))
     if python := options.kaggle_python:

@@ -13,7 +13,7 @@ from arena_proto.v1 import arena_pb2
 from arena_tournament.hosting.deals import fixture
 from arena_tournament.store.packing import join_matches, pack_finished
 
-_AT_ONCE = 512
+_AT_ONCE = 1024
 
 
 class Stages(NamedTuple):

@@ -113,7 +113,7 @@ def _random_block(game: AnyGame, rng: Random) -> Block:
     board = Board(game.name, game.name, (), game.players, options=dict(game.options))
     conditions = conditions_of(board, Settings(paired=rng.random() < 0.5), "seed")
     numbers = range(_DEALS_A_BLOCK * game.players)
-    return Block(conditions, (), rng.randbytes(32), numbers, rng.choice((1, 4, 512)), budget=None)
+    return Block(conditions, (), rng.randbytes(32), numbers, rng.choice((1, 4, 1024)), budget=None)
 
 
 async def _referee(

@@ -97,7 +97,7 @@ class Settings:
     move_time: float = 1.0
     time_bank: float = 5.0
     start_time: float = 30.0
-    batch: int = 512
+    batch: int = 1024
     paired: bool = True
     memory: int = 2 * 2**30
     sandbox: Sandbox = "auto"
