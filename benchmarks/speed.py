@@ -166,7 +166,7 @@ def single(options: Options) -> None:
     """Measures one worker with `batch: 1`, beside a bare stream."""
     measures = {
         "bare": lambda: bare_rate(1, 5),
-        "ours": lambda: _league("hanamikoji", 600, workers=1, batch=1).steady_rate,
+        "ours": lambda: _league("hanamikoji", 1500, workers=1, batch=1).steady_rate,
     }
     bare, ours = _in_turn(measures, options.repeats).values()
     print(f"One turn at a time: {spread(ours)} decisions a second; a bare stream {spread(bare)}.")
