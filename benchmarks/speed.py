@@ -18,6 +18,7 @@ from testbed.simulated_workers import driver_rate
 
 from arena_tournament.authoring.new_bot import write_starter
 from arena_tournament.launch.linux import usable_cores
+from arena_tournament.model.league import Settings
 
 Figure = TypeVar("Figure")
 
@@ -133,7 +134,8 @@ def rates(options: Options) -> None:
     else:
         print("The Rust bots are left out, since `cargo` is not on PATH.\n")
     measures = {name: ours(name, *league) for name, league in games.items()}
-    measures["bare gRPC stream, 1,024 turns a message"] = lambda: bare_rate(1024, 3)
+    batch = Settings().batch
+    measures[f"bare gRPC stream, {batch:,} turns a message"] = lambda: bare_rate(batch, 3)
     if binary := options.fastchess:
         measures["fastchess"] = lambda: in_folder(lambda f: fastchess_rate(binary, f))
     if python := options.kaggle_python:

@@ -11,9 +11,10 @@ from arena_games.kernel.matches import KernelMatches
 from arena_games.registry import game_class
 from arena_proto.v1 import arena_pb2
 from arena_tournament.hosting.deals import fixture
+from arena_tournament.model.league import Settings
 from arena_tournament.store.packing import join_matches, pack_finished
 
-_AT_ONCE = 1024
+_AT_ONCE = Settings().batch
 
 
 class Stages(NamedTuple):
