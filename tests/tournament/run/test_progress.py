@@ -8,7 +8,7 @@ def told_of(capsys, *blocks):
     with LeagueProgress(0, 1000) as progress:
         for table, thinking, waited in blocks:
             conditions = SimpleNamespace(board="cup")
-            block = SimpleNamespace(conditions=conditions, table=table, numbers=range(2))
+            block = SimpleNamespace(conditions=conditions, slots=table, numbers=range(2))
             progress.advance(block, BlockResult(None, None, 1.0, thinking, 0, {}, waited))
     return capsys.readouterr().err
 

@@ -75,7 +75,7 @@ def play_with_a_hang(deals):
     passes = Passes(
         {conditions.board: work},
         lambda _, table, numbers: SimpleNamespace(
-            conditions=conditions, table=table, numbers=numbers
+            conditions=conditions, table=table, slots=table, numbers=numbers
         ),
     )
     now, played = 0.0, []

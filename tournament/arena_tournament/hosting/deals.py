@@ -20,7 +20,7 @@ class Fixture(NamedTuple):
     match_id: str
     deal_id: str
     deal_key: bytes
-    #: By seat, the bot's place among the table's sorted names.
+    #: By seat, the bot's slot.
     slots: list[int]
     #: By seat, what its turns' seeds are made from.
     seeds: tuple[int, ...]

@@ -19,7 +19,7 @@ class Block:
     """Consecutive matches of one table: the unit of dispatch and retry."""
 
     conditions: Conditions
-    #: In the order of their names.
+    #: By slot, which is in the order of their identities.
     bots: tuple[LaunchSpec, ...]
     #: The table's own key, from `deals.table_key`. Workers never hold the league's.
     key: bytes
@@ -36,6 +36,11 @@ class Block:
 
     @property
     def table(self) -> Table:
+        return tuple(sorted(self.slots))
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        """The bots' names, by slot."""
         return tuple(bot.name for bot in self.bots)
 
 

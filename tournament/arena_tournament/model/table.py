@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-#: The names of the bots that meet, sorted. A bot's place among them is its slot.
+#: The names of the bots that meet, sorted. Their slots go by their identities, so that a
+#: bot that is renamed keeps its own.
 Table = tuple[str, ...]
 
 

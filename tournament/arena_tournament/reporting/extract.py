@@ -69,10 +69,7 @@ def _write_store(results: Results, bot: str, folder: Path) -> int:
         table_ids = writer.set_plan(plan, tables)
 
         def block_key(match: StoredMatch) -> tuple[int, bool, str | None, int]:
-            by_slot = sorted(
-                zip(match.seats, match.bots, strict=True), key=lambda seat: seat[0].slot
-            )
-            table = TableInRound(tuple(version.name for _, version in by_slot), match.round)
+            table = TableInRound(tuple(sorted(bot.name for bot in match.bots)), match.round)
             size = _DEALS_A_BLOCK * match.conditions.players
             return table_ids[match.conditions.board][table], match.sandboxed, match.ended, size
 

@@ -118,13 +118,16 @@ class Lineup:
         return choose_tables(board, kept)
 
     def block(self, table: Table, numbers: range, round: Round = NO_ROUND) -> Block:
-        specs = tuple(self.bots[name].spec for name in table)
+        specs = tuple(bot.spec for bot in self._by_slot(table))
         key = self.key_of(table, round)
         return Block(self.conditions, specs, key, numbers, self.batch, round=round)
 
     def key_of(self, table: Table, round: Round = NO_ROUND, label: str = "table") -> bytes:
-        versions = [self.bots[name].version for name in table]
+        versions = [bot.version for bot in self._by_slot(table)]
         return table_key(self.league_key, self.conditions, versions, label, round)
+
+    def _by_slot(self, table: Table) -> list[Bot]:
+        return sorted((self.bots[name] for name in table), key=lambda bot: bot.version.identity)
 
     def _extends(self, earlier: BoardPlan) -> bool:
         """Whether this board asks for as many tables as an earlier choice, of the same kind."""

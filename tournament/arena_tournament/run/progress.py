@@ -68,7 +68,7 @@ class LeagueProgress:
     def _look_for_slow_bots(self, block: Block, result: BlockResult) -> None:
         board, played = block.conditions.board, len(block.numbers)
         matches, means = self._matches[board], self._seconds_a_match[board]
-        for name, seconds in zip(block.table, result.thinking, strict=True):
+        for name, seconds in zip(block.slots, result.thinking, strict=True):
             means[name] = (means.get(name, 0.0) * matches[name] + seconds) / (
                 matches[name] + played
             )

@@ -181,7 +181,7 @@ class Passes(Scheduler):
     def take_result(self, block: Block, result: BlockResult) -> None:
         self._in_play -= len(block.numbers)
         backlog, stalling = self._backlogs[block.conditions.board], stalling_bots(result.stalls)
-        backlog.observe(block.table, len(block.numbers), result.seconds, result.thinking, stalling)
+        backlog.observe(block.slots, len(block.numbers), result.seconds, result.thinking, stalling)
         # No estimate foresees these.
         self._credit -= sum(result.stalls[name] for name in stalling)
 

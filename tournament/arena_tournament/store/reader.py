@@ -207,7 +207,7 @@ class Results:
             self._conditions_id(board.conditions),
         ):
             if all(key in names for key in versions.split(",")):
-                table = tuple(names[key] for key in versions.split(","))
+                table = tuple(sorted(names[key] for key in versions.split(",")))
                 ranges[TableInRound(table, Round(*round))].append(range(first, first + matches))
         return dict(ranges)
 
@@ -281,7 +281,7 @@ class Results:
         return [self._versions[int(key)] for key in versions.split(",")]
 
     def _names(self, versions: str) -> Table:
-        return tuple(version.name for version in self._table(versions))
+        return tuple(sorted(version.name for version in self._table(versions)))
 
     def _unpack(self, row: Any, only: int | None = None) -> list[StoredMatch]:
         conditions, versions, series, round, counted, sandboxed, ended, *block = row

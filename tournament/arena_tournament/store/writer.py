@@ -94,11 +94,14 @@ class StoreWriter:
             for board in plan.boards:
                 conditions = self._conditions_id(board.conditions)
                 ids = {version.name: str(self._version_id(version)) for version in board.entrants}
+                identities = {version.name: version.identity for version in board.entrants}
                 wanted = board.deals * board.conditions.players
                 table_ids[board.name] = {}
                 for given in tables[board.name]:
                     key: TableInRound = _in_round(given)
-                    versions = ",".join(map(ids.__getitem__, key.table))
+                    versions = ",".join(
+                        ids[name] for name in sorted(key.table, key=identities.__getitem__)
+                    )
                     table_ids[board.name][given] = database.execute(
                         "INSERT INTO tables (conditions, versions, series, round, wanted) "
                         "VALUES (?, ?, ?, ?, ?) ON CONFLICT (conditions, versions, series, round) "

@@ -55,7 +55,7 @@ class UntilDecided(Scheduler):
         self._pairs_a_block = max(1, min(fitting, pairs * _MOST_GROWTH))
         if block.numbers.start == self._whole.numbers.start:
             matches = list(unpack(result.packed))
-            for slot, name in enumerate(block.table):
+            for slot, name in enumerate(block.slots):
                 if breakdown := find_breakdown(matches, slot, must_always_start=True):
                     self.broken = name, breakdown
                     return
