@@ -51,10 +51,14 @@ def run_league(
     `time_limit` is in seconds; 0 is no limit. Call it on the main thread, outside any event loop.
     """
     from arena_tournament.cluster.placement import Placement
+    from arena_tournament.contest.entries import read_with_teams
     from arena_tournament.run.league_run import play_league
 
     if isinstance(league, str | Path):
-        league = read_league(league)
+        folder = Path(folder or default_folder(Path(league)))
+        league = read_with_teams(Path(league), folder)
+    elif league.contest:
+        raise InputError("a contest's teams are in its results folder: give the league file's path")
     if any(entry.remote for entry in league.entries):
         raise InputError("a league with remote bots needs the port and tokens of `tournament run`")
     if workers is not None and workers < 1:

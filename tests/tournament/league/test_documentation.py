@@ -45,6 +45,7 @@ def test_every_key_has_a_row():
     for section in (
         schema.LeagueSection,
         schema.BoardSection,
+        schema.ContestSection,
         schema.EntrySection,
         schema.BotSection,
     ):

@@ -54,11 +54,11 @@ def run(
     ] = False,
 ) -> None:
     """Play a league, or what is missing of it, and print its leaderboards."""
-    from arena_tournament.league.league_file import read_league
+    from arena_tournament.contest.entries import read_with_teams
     from arena_tournament.league.quantities import parse_time_limit
 
-    league = read_league(league_file)
     folder = out or default_folder(league_file)
+    league = read_with_teams(league_file, folder)
     seconds = parse_time_limit(time_limit)
 
     remote = None

@@ -68,7 +68,7 @@ def bot_of(entry: Entry, game: str, settings: Settings, archive: Path | None = N
         environment=_environment(entry.name, grants),
         lend_builtins=settings.lend_builtins or entry.program is None,
     )
-    return Bot(BotVersion(entry.name, version, _given(grants)), spec)
+    return Bot(BotVersion(entry.name, version, _given(grants), entry.identity), spec)
 
 
 class StoredBot(NamedTuple):

@@ -64,9 +64,12 @@ def _check_rules(section: BoardSection, document: Document, place: Place) -> Non
 
 
 def read_boards(
-    league: LeagueSection, entries: Sequence[Entry], document: Document
+    league: LeagueSection, entries: Sequence[Entry], document: Document, open_field: bool = False
 ) -> tuple[Board, ...]:
+    """Reads the boards. With `open_field`, more bots are still to come than `entries` has."""
     by_name = {entry.name: entry for entry in entries}
+    if open_field:
+        return tuple(_open_board(section, league.anchor, by_name) for section in league.games)
     for name in league.anchor or ():
         _is_entered(name, by_name, document, ("anchor",))
     boards = tuple(
@@ -89,6 +92,15 @@ def board_of(section: BoardSection) -> Board:
         options=section.options,
         tables=section.tables,
     )
+
+
+def _open_board(
+    section: BoardSection, league_anchor: Mapping[str, float] | None, entries: Mapping[str, Entry]
+) -> Board:
+    listed = entries if section.bots is None else section.bots
+    bots = tuple(name for name in listed if name in entries and plays(entries[name], section.game))
+    anchor = next(iter((section.anchor or league_anchor or {}).items()), None)
+    return replace(board_of(section), bots=bots, gauntlet=tuple(section.gauntlet), anchor=anchor)
 
 
 def _is_entered(name: str, entries: Mapping[str, Entry], document: Document, place: Place) -> bool:

@@ -1,17 +1,19 @@
 """Reads league.yaml."""
 
 import os
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from pathlib import Path
 
 from arena_tournament.league.boards import check_games, read_boards
+from arena_tournament.league.contest import contest_of, with_teams
 from arena_tournament.league.document import Document
 from arena_tournament.league.entries import read_entries
 from arena_tournament.league.paths import missing_path
 from arena_tournament.league.schema import LeagueSection, validated
 from arena_tournament.league.spelling import quoted, repaired_name
 from arena_tournament.model.errors import InputError
-from arena_tournament.model.league import League, Settings
+from arena_tournament.model.league import Entry, League, Settings
 
 MOST_BYTES = 2**20
 #: Words that look like a choice between secret and repeatable deals. They stay seeds, since stored
@@ -22,15 +24,21 @@ _MISLEADING_SEEDS = frozenset(
 )
 
 
-def read_league(path: Path) -> League:
-    """The league, with its bots found and read. An InputError names each problem's line and key."""
+def read_league(path: Path, submitted: Callable[[], Sequence[Entry]] | None = None) -> League:
+    """The league, with its bots found and read. An InputError names each problem's line and key.
+
+    `submitted` gives a contest's teams. Without it, a contest's boards have only the file's bots,
+    however few, and may name bots that are still to come.
+    """
     document, section = open_league(path)
     check_games(section.games, document)
     games = list(dict.fromkeys(board.game for board in section.games))
     entries = read_entries(section.bots, games, path.parent, document)
+    if section.contest and submitted:
+        entries = with_teams(entries, submitted(), document)
     # An entry that could not be read would make the boards look short of bots.
     document.raise_problems()
-    boards = read_boards(section, entries, document)
+    boards = read_boards(section, entries, document, bool(section.contest and not submitted))
     document.raise_problems()
     if section.sandbox == "none" and section.lend_builtins is False:
         document.warn(
@@ -43,6 +51,7 @@ def read_league(path: Path) -> League:
         settings=settings_of(section),
         seed=_seed(section, document),
         path=path.absolute(),
+        contest=contest_of(section.contest, path.parent) if section.contest else None,
     )
 
 
@@ -72,6 +81,8 @@ def settings_of(section: LeagueSection) -> Settings:
         for field in fields(Settings)
         if field.name in section.model_fields_set
     }
+    if section.contest:
+        given = {"sandbox": "required", "lend_builtins": False} | given
     # Twin processes can signal to each other on purpose, so a contest deals afresh for each match.
-    given.setdefault("paired", section.sandbox != "required")
+    given.setdefault("paired", given.get("sandbox") != "required")
     return Settings(**given)

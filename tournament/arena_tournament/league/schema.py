@@ -32,6 +32,10 @@ class Section(BaseModel):
         """The keys that a single word stands for."""
         return word
 
+    @classmethod
+    def with_implied_keys(cls, given: dict[str, Any]) -> dict[str, Any]:
+        return given
+
     @model_validator(mode="before")
     @classmethod
     def _without_nulls(cls, given: Any) -> Any:
@@ -41,7 +45,7 @@ class Section(BaseModel):
             return given
         return {
             key: value
-            for key, value in given.items()
+            for key, value in cls.with_implied_keys(given).items()
             if key not in cls.model_fields
             or not values.is_null(value)
             or (key == "name" and value.lower() == "null")
@@ -105,11 +109,36 @@ class EntrySection(GrantsSection):
         return {"path": word}
 
 
+class ContestSection(Section):
+    where = "under `contest`"
+
+    roster: values.Text | None = None
+    closes: values.Moment | None = None
+    submissions_a_day: Annotated[int, whole_number(1, 10**6)] | None = None
+    submission_size: values.FileSize | None = None
+
+
 class LeagueSection(Section):
     where = "at the top level of the league file"
 
+    @classmethod
+    def with_implied_keys(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """Lets `contest` stand without keys of its own, and without `bots`."""
+        if "contest" not in given:
+            return given
+        contest, bots = given["contest"], given.get("bots")
+        if values.is_null(contest) or values.typed(contest) is True:
+            contest = {}
+        elif values.typed(contest) is False:
+            return {key: value for key, value in given.items() if key != "contest"}
+        return given | {
+            "contest": contest,
+            "bots": [] if bots is None or values.is_null(bots) else bots,
+        }
+
     games: Several[BoardSection]
     bots: Several[EntrySection]
+    contest: ContestSection | None = None
     name: values.Name | None = None
     seed: values.Text | None = None
     move_time: values.Duration | None = None
@@ -139,6 +168,11 @@ class BotSection(Section):
 
 
 Root = TypeVar("Root", LeagueSection, BotSection)
+_SECTION_UNDER: dict[str | int, type[Section]] = {
+    "games": BoardSection,
+    "bots": EntrySection,
+    "contest": ContestSection,
+}
 
 
 def validated(document: Document, root: type[Root]) -> Root:
@@ -167,14 +201,11 @@ def validated(document: Document, root: type[Root]) -> Root:
 
 def _unknown_key(root: type[Section], place: Place) -> str:
     key = str(place[-1])
-    section = root if len(place) == 1 else BoardSection if place[0] == "games" else EntrySection
+    section = root if len(place) == 1 else _SECTION_UNDER[place[0]]
     if section is BotSection and key in GrantsSection.model_fields:
         return "only the league can give this: ask the organiser to set it on the bot's entry"
-    homes = [
-        other.where
-        for other in (LeagueSection, BoardSection, EntrySection, BotSection)
-        if key in other.model_fields
-    ]
+    sections: list[type[Section]] = [LeagueSection, *_SECTION_UNDER.values(), BotSection]
+    homes = [other.where for other in sections if key in other.model_fields]
     hint = suggestion(key, section.model_fields)
     if homes and not {key + "s", key.removesuffix("s")} & section.model_fields.keys():
         return f"this key belongs {' or '.join(homes)}"

@@ -5,11 +5,13 @@ import re
 import shlex
 import unicodedata
 from collections.abc import Callable
+from datetime import datetime
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, PlainValidator
 
 from arena_tournament.league.document import Unquoted
+from arena_tournament.league.moments import parse_moment
 from arena_tournament.league.quantities import parse_duration, parse_size
 from arena_tournament.league.spelling import (
     checked_name,
@@ -22,6 +24,7 @@ from arena_tournament.league.spelling import (
 MOST_SECONDS = 86_400
 LEAST_MEMORY = 32 * 2**20
 MOST_MEMORY = 2**42
+MOST_SUBMISSION_BYTES = 2**30
 MOST_ADDRESS_LENGTH = 500
 MOST_PARAGRAPH_LENGTH = 1000
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -81,6 +84,13 @@ def _memory(text: str) -> int:
     size = parse_size(text)
     if not LEAST_MEMORY <= size <= MOST_MEMORY:
         raise ValueError(f"must be from 32MB to 4TB, with its unit, not {quoted(text)}")
+    return size
+
+
+def _file_size(text: str) -> int:
+    size = parse_size(text)
+    if not 2**10 <= size <= MOST_SUBMISSION_BYTES:
+        raise ValueError(f"must be from 1KB to 1GB, with its unit, not {quoted(text)}")
     return size
 
 
@@ -227,6 +237,8 @@ Truth = Annotated[bool, from_text(_truth)]
 Duration = Annotated[float, _duration(0.001)]
 DurationOrZero = Annotated[float, _duration(0)]
 Memory = Annotated[int, from_text(_memory)]
+FileSize = Annotated[int, from_text(_file_size)]
+Moment = Annotated[datetime, from_text(parse_moment)]
 Rating = Annotated[float, from_text(_rating)]
 Variable = Annotated[str, from_text(_variable)]
 IncludePattern = Annotated[str, from_text(_include_pattern)]

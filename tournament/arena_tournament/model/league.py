@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
@@ -61,14 +62,16 @@ class Entry:
     remote: bool = False
     #: Why it is withdrawn: the league file says so, or a pattern found it and it cannot be read.
     defect: str | None = None
-    #: Found by a pattern, so that a flaw in it withdraws it and does not stop the league.
+    #: Found by a pattern or handed in, so that a flaw withdraws it and does not stop the league.
     from_pattern: bool = False
     #: Empty: any game.
     games: tuple[str, ...] = ()
     grants: Grants = Grants()
     about: About = About()
-    #: Whether it is the league file that withdraws it. `defect` has the reason.
+    #: Whether it is the organiser who withdraws it. `defect` has the reason.
     benched: bool = False
+    #: A team's `Team.identity`. Empty for a bot of the league file, which goes by its name.
+    identity: str = ""
 
 
 @dataclass(frozen=True)
@@ -108,6 +111,19 @@ class Settings:
 
 
 @dataclass(frozen=True)
+class Contest:
+    """The terms on which teams hand in their bots."""
+
+    roster: Path | None = None
+    #: When uploads end. It has a time zone.
+    closes: datetime | None = None
+    #: A team's uploads in any 24 hours.
+    submissions_a_day: int = 20
+    #: In bytes, as it is handed in.
+    submission_size: int = 50 * 2**20
+
+
+@dataclass(frozen=True)
 class League:
     name: str
     boards: tuple[Board, ...]
@@ -116,3 +132,4 @@ class League:
     seed: str | None = None
     #: The league file. None for a league that a command made up.
     path: Path | None = None
+    contest: Contest | None = None

@@ -24,9 +24,9 @@ class DamagedStoreError(ArenaError):
 
 
 @contextmanager
-def explained(folder: Path) -> Iterator[None]:
+def explained(folder: Path, file_name: str = RESULTS_FILE) -> Iterator[None]:
     """Turns the errors of the machine or of a damaged file into sentences."""
-    file = folder / RESULTS_FILE
+    file = folder / file_name
     try:
         yield
     except (sqlite3.ProgrammingError, sqlite3.IntegrityError):

@@ -1,0 +1,1 @@
+"""A contest: its teams, their submissions, and the standing ladder."""

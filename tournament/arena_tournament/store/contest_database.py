@@ -1,0 +1,104 @@
+"""The file of a contest's teams and submissions, which any number of commands may write to.
+
+It stands beside the results, because those have one writer at a time, and are passed on to people
+who must not have the roster.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from arena_tournament.model.errors import ArenaError, InputError
+from arena_tournament.store.database import connect
+from arena_tournament.store.failures import DamagedStoreError, explained
+from arena_tournament.store.schema import APPLICATION_ID, FORMAT
+
+CONTEST_FOLDER = "contest"
+CONTEST_FILE = f"{CONTEST_FOLDER}/contest.sqlite"
+
+_COLUMNS = {
+    "teams": """
+        id INTEGER PRIMARY KEY, name TEXT NOT NULL,
+        columns TEXT, roster_row INTEGER, -- both NULL for a team that is not in the roster
+        withdrawn TEXT, token_hash TEXT UNIQUE,
+        -- The submission that it went back to, which plays until one after `chosen_at` is accepted.
+        chosen INTEGER, chosen_at INTEGER""",
+    # Every name that a team has had.
+    "names": "folded TEXT PRIMARY KEY, name TEXT NOT NULL, team INTEGER NOT NULL",
+    "submissions": """
+        id INTEGER PRIMARY KEY AUTOINCREMENT, team INTEGER NOT NULL, file TEXT NOT NULL,
+        received TEXT NOT NULL, digest TEXT NOT NULL, uploaded INTEGER NOT NULL,
+        status TEXT NOT NULL, reason TEXT NOT NULL DEFAULT '', log TEXT NOT NULL DEFAULT '',
+        assumed TEXT NOT NULL DEFAULT '[]', version INTEGER, contents TEXT, snapshot TEXT""",
+}
+
+
+def has_contest(folder: Path) -> bool:
+    return (folder / CONTEST_FILE).exists()
+
+
+class ContestDatabase:
+    """A results folder's contest. Each use has its own connection, so any thread may use it."""
+
+    def __init__(self, folder: Path, create: bool = False) -> None:
+        self.folder, self._file = folder, folder / CONTEST_FILE
+        if create:
+            self._create()
+        elif not has_contest(folder):
+            raise InputError(f"{folder} holds no contest: no team has been entered in it")
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """Gives one consistent state."""
+        with self._transaction("BEGIN") as database:
+            yield database
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """Makes all the changes or none. They are on the disk when it ends."""
+        with self._transaction("BEGIN IMMEDIATE") as database:
+            yield database
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
+        with explained(self.folder, CONTEST_FILE), closing(connect(self._file)) as database:
+            database.execute(begin)
+            self._check_format(database)
+            with database:
+                yield database
+
+    def _check_format(self, database: sqlite3.Connection) -> None:
+        if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+            if _is_empty(database):
+                raise InputError(f"{self.folder} holds no contest yet")
+            raise DamagedStoreError(f"{self._file} is not a contest's; it was left as it is")
+        if (found := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
+            raise ArenaError(
+                f"{self._file} has format {found}, and this version reads up to format {FORMAT}: "
+                "upgrade tabletop-arena to open it"
+            )
+
+    def _create(self) -> None:
+        try:
+            self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot write to {self.folder}: {error.strerror}") from error
+        with (
+            explained(self.folder, CONTEST_FILE),
+            closing(connect(self._file, "mode=rwc")) as database,
+            database,
+        ):
+            if not _is_empty(database):
+                return
+            database.execute("BEGIN IMMEDIATE")
+            # Another command may have made the tables meanwhile.
+            if _is_empty(database):
+                database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                database.execute(f"PRAGMA user_version = {FORMAT}")
+                for name, columns in _COLUMNS.items():
+                    database.execute(f"CREATE TABLE {name} ({columns})")
+
+
+def _is_empty(database: sqlite3.Connection) -> bool:
+    return database.execute("SELECT 1 FROM sqlite_master").fetchone() is None
