@@ -48,6 +48,18 @@ def sandbox_problem() -> str | None:
     return None if failure is None else f"bubblewrap does not work here ({failure})"
 
 
+def missing_cap() -> str | None:
+    """Names the cap that a working sandbox cannot hold on this machine, if there is one."""
+    if not _can_cap_scratch():
+        return "scratch space (/tmp and /dev/shm) has no cap, which needs bubblewrap 0.7 or later"
+    if not _can_forbid_namespaces():
+        return (
+            "a hostile program can mount scratch space beyond the cap, since this bubblewrap "
+            "cannot forbid it namespaces (0.8 or later usually can)"
+        )
+    return None
+
+
 def _failure_of(command: list[str]) -> str | None:
     """Returns what a probe says if it fails. A shortage must not pass for a lack of the sandbox."""
     try:
@@ -83,7 +95,7 @@ def bubblewrap(
     if network:
         command.append("--share-net")
     for scratch in ("/tmp", "/dev/shm"):
-        command += ["--size", str(scratch_bytes), "--tmpfs", scratch]
+        command += scratch_space(scratch, scratch_bytes)
 
     shown = {*readable, *_settings(_SYSTEM_SETTINGS)}
     if network:
@@ -123,6 +135,12 @@ def bubblewrap(
     return [*command, "--"]
 
 
+def scratch_space(place: str, most_bytes: int) -> list[str]:
+    """The options for an empty folder in memory, capped if this bubblewrap can do that."""
+    cap = ["--size", str(most_bytes)] if _can_cap_scratch() else []
+    return [*cap, "--tmpfs", place]
+
+
 def _appearances(real: Path, bound: list[Path], masks: set[Path]) -> set[Path]:
     """Returns the paths in the sandbox at which a file can be seen. Links can make them several."""
     paths = set()
@@ -139,11 +157,16 @@ def _settings(patterns: tuple[str, ...]) -> list[Path]:
     return [path for pattern in patterns for path in Path("/etc").glob(pattern) if path.exists()]
 
 
-@cache
-def _can_forbid_namespaces() -> bool:
-    """Says whether bubblewrap can keep a bot from making namespaces.
+def _can_cap_scratch() -> bool:
+    return _accepts("--size", "4096", "--tmpfs", "/dev")
 
-    Inside a namespace of its own, a bot could mount scratch space without a cap.
-    """
-    options = ["--unshare-user", "--disable-userns", "--ro-bind", "/", "/"]
-    return _failure_of([shutil.which("bwrap") or "bwrap", *options, "true"]) is None
+
+def _can_forbid_namespaces() -> bool:
+    return _accepts("--disable-userns")
+
+
+@cache
+def _accepts(*options: str) -> bool:
+    """Tries some options. A version number would not tell of a kernel that refuses them."""
+    start = [shutil.which("bwrap") or "bwrap", "--unshare-user", "--ro-bind", "/", "/"]
+    return _failure_of([*start, *options, "true"]) is None
