@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from typer.main import get_command
 from typer.testing import CliRunner
 
 from arena_tournament.cli.app import COMMANDS, make_app
@@ -25,7 +26,9 @@ The rest of this page is each command's `--help`; `scripts/command_reference.py`
 
 def command_reference() -> str:
     app, sections = make_app(), [_INTRODUCTION]
+    commands = vars(get_command(app))["commands"]
     for name in COMMANDS:
-        shown = CliRunner().invoke(app, [name, "--help"], terminal_width=100).output
-        sections.append(f"## {name}\n\n```text\n{shown}```\n")
+        for words in [[name, part] for part in getattr(commands[name], "commands", ())] or [[name]]:
+            shown = CliRunner().invoke(app, [*words, "--help"], terminal_width=100).output
+            sections.append(f"## {' '.join(words)}\n\n```text\n{shown}```\n")
     return "\n".join(sections)

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from importlib import import_module
+from keyword import iskeyword
 
 import typer
 
@@ -11,8 +12,8 @@ from arena_games.registry import UnknownGameError
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.text.terminal import discard_output, notify
 
-#: Each is a function in the module of its name. A module imports what is slow inside its function,
-#: so that every command starts quickly.
+#: Each is a function or a group in the module of its name, with "_" after a word of Python's. A
+#: module imports what is slow inside its function, so that every command starts quickly.
 COMMANDS = (
     "run",
     "leaderboard",
@@ -27,6 +28,7 @@ COMMANDS = (
     "serve",
     "web",
     "report",
+    "teams",
 )
 INTERRUPTED = 130
 #: As if SIGPIPE had ended it.
@@ -69,7 +71,12 @@ def make_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
     )
     app.callback()(_options)
     for name in commands:
-        app.command(name)(getattr(import_module(f"arena_tournament.cli.{name}"), name))
+        own = f"{name}_" if iskeyword(name) else name
+        command = getattr(import_module(f"arena_tournament.cli.{own}"), own)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, no_args_is_help=True)
+        else:
+            app.command(name)(command)
     return app
 
 

@@ -123,10 +123,14 @@ def _prose(text: str, most: int) -> str:
 def _withdrawal(text: str) -> str | None:
     if (truth := _TRUTHS.get(text.strip().lower())) is not None:
         return "the league file withdraws it" if truth else None
+    return public_reason(text)
+
+
+def public_reason(text: str) -> str:
     return _prose(_filled(text), MOST_PARAGRAPH_LENGTH)
 
 
-def _web_address(text: str) -> str:
+def web_address(text: str) -> str:
     address = text.strip()
     is_plain = address.isprintable() and len(address) <= MOST_ADDRESS_LENGTH
     if address and not (is_plain and re.fullmatch(r"(?i)https?://[^\s/?#\\]\S*", address)):
@@ -228,7 +232,7 @@ Text = Annotated[str, from_text(_filled)]
 Line = Annotated[str, from_text(lambda text: _prose(text, 200))]
 Paragraph = Annotated[str, from_text(lambda text: _prose(text, MOST_PARAGRAPH_LENGTH))]
 Withdrawal = Annotated[str | None, from_text(_withdrawal)]
-WebAddress = Annotated[str, from_text(_web_address)]
+WebAddress = Annotated[str, from_text(web_address)]
 Name = Annotated[str, from_text(checked_name)]
 Names = Annotated[Several[Name], AfterValidator(_without_repeats)]
 GameName = Annotated[str, from_text(known_game)]

@@ -25,7 +25,9 @@ class Sheet:
     #: The lines below the header.
     _lines: Iterator[str]
 
-    def rows(self, places: Sequence[int]) -> Iterator[tuple[int, list[str]]]:
+    def rows(
+        self, places: Sequence[int], comment_marks: tuple[str, ...] = ("#", "```")
+    ) -> Iterator[tuple[int, list[str]]]:
         """Each row's line, and its cells under the headings at these places."""
         header, width = [plain(heading) for heading in self.headings], len(self.headings)
         written = [heading.strip() for heading in self.headings]
@@ -47,7 +49,7 @@ class Sheet:
                     raise self.source.error(
                         line, "the row never ends; is a double quote left open?"
                     )
-                if not "".join(row).strip() or _is_comment(row):
+                if not "".join(row).strip() or _is_comment(row, comment_marks):
                     continue
                 if "".join(row[width:]).strip():
                     raise self.source.error(
@@ -87,5 +89,5 @@ class _Lines:
         self.ended = True
 
 
-def _is_comment(row: list[str]) -> bool:
-    return row[0].startswith(("#", "```")) and not "".join(row[1:]).strip()
+def _is_comment(row: list[str], marks: tuple[str, ...]) -> bool:
+    return row[0].startswith(marks) and not "".join(row[1:]).strip()

@@ -18,6 +18,7 @@ CONTEST_FOLDER = "contest"
 CONTEST_FILE = f"{CONTEST_FOLDER}/contest.sqlite"
 
 _COLUMNS = {
+    "facts": "name TEXT PRIMARY KEY, value TEXT NOT NULL",
     "teams": """
         id INTEGER PRIMARY KEY, name TEXT NOT NULL,
         columns TEXT, roster_row INTEGER, -- both NULL for a team that is not in the roster
@@ -59,6 +60,16 @@ class ContestDatabase:
         """Makes all the changes or none. They are on the disk when it ends."""
         with self._transaction("BEGIN IMMEDIATE") as database:
             yield database
+
+    def remember(self, name: str, value: str) -> None:
+        """Keeps a fact for other commands, such as the site's address."""
+        with self.writing() as database:
+            database.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, value))
+
+    def recall(self, name: str) -> str | None:
+        with self.reading() as database:
+            row = database.execute("SELECT value FROM facts WHERE name = ?", [name]).fetchone()
+        return row[0] if row else None
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:

@@ -1,6 +1,9 @@
 """Names that stay text when a spreadsheet opens a CSV file, or a terminal shows it."""
 
+import csv
 import re
+from collections.abc import Iterable
+from typing import TextIO
 
 from arena_tournament.text.terminal import printable
 
@@ -18,3 +21,11 @@ def spreadsheet_text(text: str) -> str:
 def original_text(cell: str) -> str:
     """Takes off the apostrophe that `spreadsheet_text` added."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def write_rows(file: TextIO, rows: Iterable[Iterable[object]]) -> None:
+    """Writes CSV in which text stays text."""
+    csv.writer(file, lineterminator="\n").writerows(
+        [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    file.flush()

@@ -58,7 +58,13 @@ codecs.register_error(_MARK_BAD_BYTES, _mark_bad_bytes)
 class Source:
     """A file, or standard input for "-". Close it after use."""
 
-    def __init__(self, path: Path, encoding: str | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        encoding: str | None = None,
+        encoding_advice: str = "name the encoding with --encoding",
+    ) -> None:
+        self._advice = encoding_advice
         self.name = "standard input" if str(path) == "-" else str(path)
         self._given = self._encoding = encoding
         self._parts = self._read(path)
@@ -96,11 +102,11 @@ class Source:
                 unproven = only_ascii and part[: bad.start()].isascii()
                 if self._given or self._encoding != "utf-8" or not (unproven or mixed):
                     problem = f"this is not {self._encoding} text"
-                    raise self.error(where, f"{problem}; name the encoding with --encoding")
+                    raise self.error(where, f"{problem}; {self._advice}")
                 windows = True
                 notify(
                     f"{self.name} is not UTF-8 (line {where}), so it was read as Windows-1252. If "
-                    "names look wrong, name the encoding with --encoding."
+                    f"names look wrong, {self._advice}."
                 )
             if windows and not mixed:
                 part = part.encode("utf-8", "surrogateescape").decode("ascii", "surrogateescape")
