@@ -56,7 +56,7 @@ def _rows(source: Source) -> Iterator[tuple[str, dict[str, str]]]:
     headings = {at: text.strip() for at, text in enumerate(sheet.headings) if text.strip()}
     places = [team, *(at for at in headings if at != team)]
     # A team may well be called "#1".
-    for line, row in sheet.rows(places, comment_marks=("# ", "```")):
+    for line, row in sheet.rows(places, comment_marks=("# ", "```"), known_by=team):
         written, *cells = map(original_text, row)
         try:
             name = checked_name(written)

@@ -26,9 +26,15 @@ class Sheet:
     _lines: Iterator[str]
 
     def rows(
-        self, places: Sequence[int], comment_marks: tuple[str, ...] = ("#", "```")
+        self,
+        places: Sequence[int],
+        comment_marks: tuple[str, ...] = ("#", "```"),
+        known_by: int | None = None,
     ) -> Iterator[tuple[int, list[str]]]:
-        """Each row's line, and its cells under the headings at these places."""
+        """Each row's line, and its cells under the headings at these places.
+
+        `known_by` is the column whose heading, met again, marks a repeated header.
+        """
         header, width = [plain(heading) for heading in self.headings], len(self.headings)
         written = [heading.strip() for heading in self.headings]
         for place in places:
@@ -36,7 +42,7 @@ class Sheet:
             same = header if header[place] else written
             if same.count(same[place]) > 1:
                 raise self.source.error(self.line, f"two columns are headed {same[place]!r}")
-        outcome = places[:3][-1]
+        outcome = places[:3][-1] if known_by is None else known_by
         telling = header[outcome] and not header[outcome].isdigit()
         csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
         lines = _Lines(self._lines)
