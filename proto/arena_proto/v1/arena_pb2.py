@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import any_pb2 as google_dot_protobuf_dot_any__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x61rena_proto/v1/arena.proto\x12\x0e\x61rena_proto.v1\x1a\x19google/protobuf/any.proto\"X\n\x0bPlayRequest\x12$\n\x05hello\x18\x01 \x01(\x0b\x32\x15.arena_proto.v1.Hello\x12#\n\x05moves\x18\x02 \x03(\x0b\x32\x14.arena_proto.v1.Move\"\\\n\x0cPlayResponse\x12#\n\x05turns\x18\x01 \x03(\x0b\x32\x14.arena_proto.v1.Turn\x12\'\n\x05\x65nded\x18\x02 \x03(\x0b\x32\x18.arena_proto.v1.MatchEnd\"F\n\x05Hello\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\r\n\x05games\x18\x03 \x03(\t\x12\x11\n\tmax_batch\x18\x04 \x01(\r\"\xbd\x01\n\x04Turn\x12\x0f\n\x07turn_id\x18\x01 \x01(\r\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x14\n\x0c\x61\x63tion_count\x18\x05 \x01(\r\x12\x14\n\x0cmove_time_ms\x18\x06 \x01(\r\x12\x14\n\x0ctime_bank_ms\x18\x07 \x01(\r\x12\x0c\n\x04seed\x18\x08 \x01(\r\x12&\n\x08\x64\x65\x63ision\x18\t \x01(\x0b\x32\x14.google.protobuf.Any\"J\n\x04Move\x12\x0f\n\x07turn_id\x18\x01 \x01(\r\x12\x16\n\x0c\x61\x63tion_index\x18\x02 \x01(\rH\x00\x12\x0f\n\x05\x65rror\x18\x03 \x01(\tH\x00\x42\x08\n\x06\x61nswer\"\xa9\x01\n\x08MatchEnd\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\r\n\x05ranks\x18\x04 \x03(\r\x12\x0e\n\x06scores\x18\x05 \x03(\x11\x12%\n\x06\x66\x61ults\x18\x06 \x03(\x0b\x32\x15.arena_proto.v1.Fault\x12)\n\x0bobservation\x18\x07 \x01(\x0b\x32\x14.google.protobuf.Any\"4\n\x05\x46\x61ult\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t2U\n\x0c\x41renaService\x12\x45\n\x04Play\x12\x1b.arena_proto.v1.PlayRequest\x1a\x1c.arena_proto.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x61rena_proto/v1/arena.proto\x12\x0e\x61rena_proto.v1\x1a\x19google/protobuf/any.proto\"X\n\x0bPlayRequest\x12$\n\x05hello\x18\x01 \x01(\x0b\x32\x15.arena_proto.v1.Hello\x12#\n\x05moves\x18\x02 \x03(\x0b\x32\x14.arena_proto.v1.Move\"\\\n\x0cPlayResponse\x12#\n\x05turns\x18\x01 \x03(\x0b\x32\x14.arena_proto.v1.Turn\x12\'\n\x05\x65nded\x18\x02 \x03(\x0b\x32\x18.arena_proto.v1.MatchEnd\"c\n\x05Hello\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\r\n\x05games\x18\x03 \x03(\t\x12\x11\n\tmax_batch\x18\x04 \x01(\r\x12\x1b\n\x13one_match_at_a_time\x18\x05 \x01(\x08\"\xbd\x01\n\x04Turn\x12\x0f\n\x07turn_id\x18\x01 \x01(\r\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x14\n\x0c\x61\x63tion_count\x18\x05 \x01(\r\x12\x14\n\x0cmove_time_ms\x18\x06 \x01(\r\x12\x14\n\x0ctime_bank_ms\x18\x07 \x01(\r\x12\x0c\n\x04seed\x18\x08 \x01(\r\x12&\n\x08\x64\x65\x63ision\x18\t \x01(\x0b\x32\x14.google.protobuf.Any\"X\n\x04Move\x12\x0f\n\x07turn_id\x18\x01 \x01(\r\x12\x16\n\x0c\x61\x63tion_index\x18\x02 \x01(\rH\x00\x12\x0f\n\x05\x65rror\x18\x03 \x01(\tH\x00\x12\x0c\n\x04note\x18\x04 \x01(\tB\x08\n\x06\x61nswer\"\xa9\x01\n\x08MatchEnd\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\r\n\x05ranks\x18\x04 \x03(\r\x12\x0e\n\x06scores\x18\x05 \x03(\x11\x12%\n\x06\x66\x61ults\x18\x06 \x03(\x0b\x32\x15.arena_proto.v1.Fault\x12)\n\x0bobservation\x18\x07 \x01(\x0b\x32\x14.google.protobuf.Any\"4\n\x05\x46\x61ult\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t2U\n\x0c\x41renaService\x12\x45\n\x04Play\x12\x1b.arena_proto.v1.PlayRequest\x1a\x1c.arena_proto.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,15 +37,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PLAYRESPONSE']._serialized_start=163
   _globals['_PLAYRESPONSE']._serialized_end=255
   _globals['_HELLO']._serialized_start=257
-  _globals['_HELLO']._serialized_end=327
-  _globals['_TURN']._serialized_start=330
-  _globals['_TURN']._serialized_end=519
-  _globals['_MOVE']._serialized_start=521
-  _globals['_MOVE']._serialized_end=595
-  _globals['_MATCHEND']._serialized_start=598
-  _globals['_MATCHEND']._serialized_end=767
-  _globals['_FAULT']._serialized_start=769
-  _globals['_FAULT']._serialized_end=821
-  _globals['_ARENASERVICE']._serialized_start=823
-  _globals['_ARENASERVICE']._serialized_end=908
+  _globals['_HELLO']._serialized_end=356
+  _globals['_TURN']._serialized_start=359
+  _globals['_TURN']._serialized_end=548
+  _globals['_MOVE']._serialized_start=550
+  _globals['_MOVE']._serialized_end=638
+  _globals['_MATCHEND']._serialized_start=641
+  _globals['_MATCHEND']._serialized_end=810
+  _globals['_FAULT']._serialized_start=812
+  _globals['_FAULT']._serialized_end=864
+  _globals['_ARENASERVICE']._serialized_start=866
+  _globals['_ARENASERVICE']._serialized_end=951
 # @@protoc_insertion_point(module_scope)

@@ -80,12 +80,17 @@ class Hello(google.protobuf.message.Message):
     TOKEN_FIELD_NUMBER: builtins.int
     GAMES_FIELD_NUMBER: builtins.int
     MAX_BATCH_FIELD_NUMBER: builtins.int
+    ONE_MATCH_AT_A_TIME_FIELD_NUMBER: builtins.int
     name: builtins.str
     """Shown by the practice server. A league knows a bot by its token."""
     token: builtins.str
     """The value of ARENA_TOKEN, or what the organiser gave you."""
     max_batch: builtins.int
     """The most turns that the bot takes in one message. 0: one at a time."""
+    one_match_at_a_time: builtins.bool
+    """Asks for no turn of another match until this one has ended, so that the bot can keep its match
+    in global variables. Its turns then come singly, whatever `max_batch` says.
+    """
     @property
     def games(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """The games that the bot plays, such as "hanamikoji". None: any game."""
@@ -97,8 +102,9 @@ class Hello(google.protobuf.message.Message):
         token: builtins.str = ...,
         games: collections.abc.Iterable[builtins.str] | None = ...,
         max_batch: builtins.int = ...,
+        one_match_at_a_time: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["games", b"games", "max_batch", b"max_batch", "name", b"name", "token", b"token"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["games", b"games", "max_batch", b"max_batch", "name", b"name", "one_match_at_a_time", b"one_match_at_a_time", "token", b"token"]) -> None: ...
 
 global___Hello = Hello
 
@@ -164,21 +170,27 @@ class Move(google.protobuf.message.Message):
     TURN_ID_FIELD_NUMBER: builtins.int
     ACTION_INDEX_FIELD_NUMBER: builtins.int
     ERROR_FIELD_NUMBER: builtins.int
+    NOTE_FIELD_NUMBER: builtins.int
     turn_id: builtins.int
     """The id of the turn that this answers."""
     action_index: builtins.int
     """The chosen action's place in `legal_actions`, from 0."""
     error: builtins.str
     """Gives up this match, saying why. The bot goes on with its other matches."""
+    note: builtins.str
+    """A remark on the chosen action, for the match's replay. No other seat is sent it. The referee
+    keeps its first 200 characters, and 8,000 characters for a seat in one match.
+    """
     def __init__(
         self,
         *,
         turn_id: builtins.int = ...,
         action_index: builtins.int = ...,
         error: builtins.str = ...,
+        note: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["action_index", b"action_index", "answer", b"answer", "error", b"error"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["action_index", b"action_index", "answer", b"answer", "error", b"error", "turn_id", b"turn_id"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["action_index", b"action_index", "answer", b"answer", "error", b"error", "note", b"note", "turn_id", b"turn_id"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["answer", b"answer"]) -> typing.Literal["action_index", "error"] | None: ...
 
 global___Move = Move
