@@ -10,6 +10,7 @@ from queue import SimpleQueue
 import grpc
 
 from arena_bots.by_hand import KEEPALIVE, plain, play_by_hand, tls_hint, tls_problem
+from arena_bots.parameters import LAUNCHED_VARIABLE
 from arena_bots.strategy import AnyTurn, Bot, Strategy, as_bot, index_of
 from arena_bots.turn import Turn
 from arena_games.registry import PLAYING_VARIABLE, game_class
@@ -27,8 +28,6 @@ _CHANNEL_OPTIONS = [
     # Or a new call would sit out the back-off of an earlier one that failed.
     ("grpc.use_local_subchannel_pool", 1),
 ]
-#: Set for every process that a referee starts.
-_LAUNCHED_VARIABLE = "ARENA_OWNER"
 _LONGEST_ERROR = 500
 
 
@@ -62,7 +61,7 @@ def run(
     if game := os.environ.get(PLAYING_VARIABLE):
         # Before Hello, or importing the rules would be charged to the first move.
         game_class(game)
-    launched = _LAUNCHED_VARIABLE in os.environ
+    launched = LAUNCHED_VARIABLE in os.environ
     options = _CHANNEL_OPTIONS if launched else _CHANNEL_OPTIONS + KEEPALIVE
     # Or gRPC would log a broken line in its own words, beside ours.
     os.environ.setdefault("GRPC_VERBOSITY", "ERROR")

@@ -1,7 +1,13 @@
 """A version of a bot, which is what results belong to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from typing import Any
+
+from arena_tournament.model.parameter import Parameter, values_json
+
+_PARAMS_MARK = "+"
 
 
 @dataclass(frozen=True)
@@ -18,3 +24,19 @@ class BotVersion:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "identity", self.identity or self.name)
+
+
+def version_with(snapshot: str, parameters: Sequence[Parameter]) -> str:
+    """Names the version of a bot's files with these values.
+
+    A version is published, and tuned values are their author's work, so it has only their digest.
+    """
+    if not parameters:
+        return snapshot
+    digest = blake2b(values_json(parameters).encode(), digest_size=6)
+    return f"{snapshot}{_PARAMS_MARK}{digest.hexdigest()}"
+
+
+def without_params(version: str) -> str:
+    """The part of an unnumbered version that names the bot's files."""
+    return version.partition(_PARAMS_MARK)[0]

@@ -11,7 +11,7 @@ from arena_tournament.hosting.given import Given, unnumbered
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.plan import BoardPlan
 from arena_tournament.model.table import NO_ROUND, TableInRound
-from arena_tournament.model.version import BotVersion
+from arena_tournament.model.version import BotVersion, without_params
 from arena_tournament.run.lineup import Lineup
 from arena_tournament.store.reader import Results
 from arena_tournament.text.amounts import counted, size_text
@@ -149,8 +149,11 @@ def _what_changed(old: BotVersion, new: BotVersion, given: Given) -> str:
         grants = old.grants | new.grants
         changes = [f"its grant {n}" for n in grants if old.grants.get(n) != new.grants.get(n)]
         before, after = unnumbered(old).version, unnumbered(new).version
-        if before != after:
-            has_files = all(set(text) <= set(string.hexdigits) for text in (before, after))
+        files = {without_params(before), without_params(after)}
+        if before != after and len(files) == 1:
+            changes.insert(0, "its parameters")
+        elif before != after:
+            has_files = all(set(text) <= set(string.hexdigits) for text in files)
             own = (
                 "its files, command or protocol"
                 if has_files

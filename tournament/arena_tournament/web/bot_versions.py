@@ -6,7 +6,7 @@ import numpy as np
 
 from arena_tournament.hosting.given import Given, unnumbered
 from arena_tournament.launch.snapshot_changes import file_changes
-from arena_tournament.model.version import BotVersion
+from arena_tournament.model.version import BotVersion, without_params
 from arena_tournament.ratings.head_to_head import score_interval
 from arena_tournament.ratings.matches import Matches
 from arena_tournament.ratings.performance import performance
@@ -39,6 +39,8 @@ class VersionChanges:
     grants: list[str]
     #: Whether what it is given differs: a mount's files, a variable's value, or its packages.
     given: bool
+    #: Whether the same files have other values for their parameters.
+    params: bool = False
 
 
 @dataclass(frozen=True)
@@ -89,8 +91,10 @@ def _changes(history: History, earlier: BotVersion, later: BotVersion) -> Versio
         given = not grants and bool(Given(history.folder, states, ()).changes(earlier, later))
     else:
         given = before == after and earlier.version != later.version
+    params = before != after
+    before, after = without_params(before), without_params(after)
     if before == after:
-        return VersionChanges([], False, grants, given)
+        return VersionChanges([], False, grants, given, params)
     found = file_changes(*(history.folder / "snapshots" / f"{v}.tar" for v in (before, after)))
     if found is None:
         return VersionChanges(None, False, grants, given)
