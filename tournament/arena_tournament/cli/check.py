@@ -10,7 +10,12 @@ from arena_tournament.text.terminal import printable
 
 
 def check(
-    bot: Annotated[str, typer.Argument(metavar="BOT", help="A bot's path, or builtin:NAME.")],
+    bot: Annotated[
+        str,
+        typer.Argument(
+            metavar="BOT", help="A bot's path, or builtin:NAME. It may end in :PARAMETER=VALUE,..."
+        ),
+    ],
     game: Annotated[
         str | None,
         typer.Option(

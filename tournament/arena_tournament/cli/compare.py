@@ -25,7 +25,11 @@ class Format(StrEnum):
 def compare(
     first: Annotated[
         str,
-        typer.Argument(metavar="A", help="The bot on test: a path, PATH@git-ref or builtin:NAME."),
+        typer.Argument(
+            metavar="A",
+            help="The bot on test: a path, PATH@git-ref, builtin:NAME or the name of an entry of "
+            "--league. It may end in :PARAMETER=VALUE,...",
+        ),
     ],
     second: Annotated[str, typer.Argument(metavar="B", help="The bot to measure it against.")],
     game: Annotated[
@@ -62,7 +66,12 @@ def compare(
         bool, typer.Option("--unpaired", help="Deal afresh for every match.")
     ] = False,
     seed: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="Makes the deals repeatable.")
+        str | None,
+        typer.Option(
+            metavar="TEXT",
+            help="Makes the deals repeatable. Bots with other names get other deals, unless you "
+            "add --same-deals.",
+        ),
     ] = None,
     out: Annotated[
         Path | None,
@@ -77,21 +86,24 @@ def compare(
     format: Annotated[
         Format, typer.Option(case_sensitive=False, help="How to print the result.")
     ] = Format.TEXT,
+    same_deals: Annotated[
+        bool,
+        typer.Option("--same-deals", help="Let --seed deal the same cards whichever bots play."),
+    ] = False,
 ) -> None:
     """Play two bots against each other until it is clear whether A is the stronger."""
     try:
         hypotheses = Hypotheses(elo0, elo1, alpha, beta, model.value)
     except SettingError as error:
         raise InputError(error.naming("--{}".format)) from None
+    if same_deals and seed is None:
+        raise InputError("--same-deals needs a --seed, which says what the deals are")
 
     from arena_tournament.authoring.compare.comparison import Comparison, run_comparison
     from arena_tournament.authoring.compare.report import as_json, as_text
 
-    duel, tally = run_comparison(
-        Comparison(
-            (first, second), game, hypotheses, max_matches, league, not unpaired, seed, out, workers
-        )
-    )
+    terms = game, hypotheses, max_matches, league, not unpaired, seed
+    duel, tally = run_comparison(Comparison((first, second), *terms, out, workers, same_deals))
     print(json.dumps(as_json(duel, tally)) if format == Format.JSON else as_text(tally), flush=True)
     if tally.interrupted:
         if out:

@@ -14,8 +14,9 @@ from arena_tournament.model.bot import Bot, LaunchSpec, clocks_of
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import Board, Entry, Grants, Sandbox, Settings
+from arena_tournament.model.parameter import values_json
 from arena_tournament.model.plan import Plan
-from arena_tournament.model.version import BotVersion
+from arena_tournament.model.version import BotVersion, version_with
 
 REMOTE_VERSION = "remote"
 
@@ -53,7 +54,7 @@ def bot_of(entry: Entry, game: str, settings: Settings, archive: Path | None = N
         version = f"{entry.builtin} r{builtin.revision}" + (f" effort {effort}" if effort else "")
     elif entry.program is not None:
         assert archive is not None
-        command, version = entry.program.command, archive.stem
+        command, version = entry.program.command, version_with(archive.stem, entry.params)
     grants = entry.grants
     spec = LaunchSpec(
         name=entry.name,
@@ -67,6 +68,7 @@ def bot_of(entry: Entry, game: str, settings: Settings, archive: Path | None = N
         grants=grants,
         environment=_environment(entry.name, grants),
         lend_builtins=settings.lend_builtins or entry.program is None,
+        params=values_json(entry.params),
     )
     return Bot(BotVersion(entry.name, version, _given(grants), entry.identity), spec)
 

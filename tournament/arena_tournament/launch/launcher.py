@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 
+from arena_bots.parameters import PARAMS_VARIABLE
 from arena_games.kernel.library import kernel_environment
 from arena_games.registry import GAMES_VARIABLE, PLAYING_VARIABLE, game_locations
 from arena_server.causes import Cause
@@ -147,6 +148,7 @@ class Launcher:
             **dict(spec.environment),
             "ARENA_ADDRESS": f"unix://{_SOCKET}",
             "ARENA_TOKEN": token,
+            PARAMS_VARIABLE: spec.params,
             GAMES_VARIABLE: ",".join(map("=".join, game_locations().items())),
             PLAYING_VARIABLE: spec.game,
             MARK_VARIABLE: self._janitor.mark,

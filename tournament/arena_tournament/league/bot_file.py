@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena_bots.builtin import builtin_location, builtin_names
 from arena_tournament.league.document import Document, Place
+from arena_tournament.league.parameters import read_declarations, split_values, with_values
 from arena_tournament.league.paths import existing_path, missing_path, real_path
 from arena_tournament.league.schema import BUILTIN_PREFIX, BotSection, EntrySection, validated
 from arena_tournament.league.spelling import known_builtin, repaired_name
@@ -17,7 +18,12 @@ MOST_BYTES = 64 * 2**10
 
 
 def resolve_bot(argument: str) -> Entry:
-    """The bot that a command's argument names: a path or `builtin:NAME`."""
+    """The bot that a command's argument names: a path or `builtin:NAME`, and any `:NAME=VALUE`."""
+    bot, values = split_values(argument)
+    return with_values(_find_bot(bot), values)
+
+
+def _find_bot(argument: str) -> Entry:
     if argument.startswith(BUILTIN_PREFIX):
         try:
             name = known_builtin(argument.removeprefix(BUILTIN_PREFIX))
@@ -82,7 +88,9 @@ def _read_folder(path: Path, shown: Path) -> Entry:
     program = Program(folder, bot.command, bot.build, tuple(bot.include), bot.protocol)
     name = bot.name or repaired_name(os.path.basename(os.path.abspath(path)))
     about = About(tuple(filter(None, bot.authors)), bot.description, bot.url)
-    return Entry(name, program=program, games=tuple(dict.fromkeys(bot.games)), about=about)
+    games, params = tuple(dict.fromkeys(bot.games)), read_declarations(bot.params, document)
+    document.raise_problems()
+    return Entry(name, program=program, games=games, about=about, params=params)
 
 
 def _bot_file_name(folder: Path, shown: Path) -> str:

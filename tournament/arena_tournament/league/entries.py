@@ -16,6 +16,7 @@ from arena_tournament.league.bot_file import (
 )
 from arena_tournament.league.document import Document, Place
 from arena_tournament.league.grants import read_grants
+from arena_tournament.league.parameters import split_values, with_entry_values, with_values
 from arena_tournament.league.paths import existing_path, missing_path, real_path
 from arena_tournament.league.schema import EntrySection
 from arena_tournament.league.spelling import quoted, repaired_name
@@ -69,6 +70,8 @@ def _has_one_source(section: EntrySection, document: Document, place: Place) -> 
         document.complain((*place, "name"), "a remote bot needs a name")
     elif section.effort is not None and section.builtin is None:
         document.complain((*place, "effort"), "only a built-in bot has an effort")
+    elif section.effort is not None and "effort" in section.params:
+        document.complain((*place, "effort"), "`params` sets the effort too: keep one")
     else:
         return True
     return False
@@ -96,7 +99,6 @@ class _Reader:
         if section.path is None:
             name = section.name or section.builtin or ""
             entry = Entry(name, section.builtin, section.effort, remote=section.remote)
-            self._check_effort(entry, place)
         else:
             try:
                 entry = self._read_path(section.path)
@@ -105,7 +107,9 @@ class _Reader:
                 return
         games = tuple(section.games) or entry.games
         entry = replace(entry, name=section.name or entry.name, games=games, grants=grants)
-        self._list(entry, place)
+        if valued := with_entry_values(entry, section.params, self._document, place):
+            self._check_effort(valued, place)
+            self._list(valued, place)
 
     def add_withdrawn(self, section: EntrySection, place: Place, matched: set[Path]) -> None:
         """Keeps the name that the bot played under, even if its files can no longer be read."""
@@ -161,6 +165,10 @@ class _Reader:
             entry = patterns.read_found(found)
             if entry.defect is None:
                 entry = replace(entry, games=tuple(section.games) or entry.games, grants=grants)
+                try:
+                    entry = with_values(entry, section.params)
+                except InputError as error:
+                    entry = patterns.withdrawn(entry.name, str(error))
             if idle := self._why_idle(entry):
                 entry = patterns.withdrawn(entry.name, idle)
             if section.withdrawn:
@@ -168,11 +176,12 @@ class _Reader:
             self.found.append(entry)
 
     def _read_path(self, written: str) -> Entry:
+        written, values = split_values(written, self._base)
         path = existing_path(self._base, written)
         if path is None:
             raise InputError(missing_bot(self._base, written, "builtin: "))
         self._paths.add(real_path(path.parent if path.name.lower() in BOT_FILES else path))
-        return read_bot(path)
+        return with_values(read_bot(path), values)
 
     def _check_effort(self, entry: Entry, place: Place) -> None:
         if entry.builtin is None or entry.effort is None:

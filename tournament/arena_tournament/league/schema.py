@@ -13,8 +13,10 @@ from pydantic import (
 
 from arena_tournament.league import values
 from arena_tournament.league.document import Document, Place
+from arena_tournament.league.parameters import MOST_EFFORT, split_values
 from arena_tournament.league.spelling import quoted, suggestion
 from arena_tournament.league.values import Several, one_of, whole_number
+from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import Sandbox
 
 MOST_TABLES = 1_000_000
@@ -98,14 +100,19 @@ class EntrySection(GrantsSection):
     builtin: values.BuiltinName | None = None
     path: values.Text | None = None
     remote: values.Truth = False
-    effort: Annotated[int, whole_number(1, 10**9)] | None = None
+    effort: Annotated[int, whole_number(1, MOST_EFFORT)] | None = None
     games: Several[values.GameName] = []
     withdrawn: values.Withdrawal = None
+    params: dict[str, Any] = {}
 
     @classmethod
     def written_out(cls, word: str) -> object:
         if word.startswith(BUILTIN_PREFIX):
-            return {"builtin": word.removeprefix(BUILTIN_PREFIX)}
+            try:
+                bot, params = split_values(word)
+            except InputError as error:
+                raise ValueError(str(error)) from None
+            return {"builtin": bot.removeprefix(BUILTIN_PREFIX), "params": params}
         return {"path": word}
 
 
@@ -165,6 +172,7 @@ class BotSection(Section):
     authors: Several[values.Line] = []
     description: values.Paragraph = ""
     url: values.WebAddress = ""
+    params: dict[str, Any] = {}
 
 
 Root = TypeVar("Root", LeagueSection, BotSection)

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from arena_tournament.league import patterns
 from arena_tournament.league.boards import board_of, check_games
 from arena_tournament.league.bot_file import read_bot
-from arena_tournament.league.entries import MOST_BOTS
+from arena_tournament.league.entries import MOST_BOTS, read_entries
 from arena_tournament.league.grants import read_grants
 from arena_tournament.league.league_file import open_league, settings_of
 from arena_tournament.league.paths import existing_path
 from arena_tournament.league.schema import EntrySection
+from arena_tournament.league.spelling import quoted, suggestion
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import Board, Entry, Grants, Settings
 
@@ -37,6 +38,24 @@ def read_terms(path: Path, bot: Entry | None = None) -> Terms:
             break
     document.raise_problems()
     return Terms(settings_of(league), tuple(map(board_of, league.games)), grants)
+
+
+def find_entry(path: Path, name: str) -> Entry:
+    """The league's entry of this name. The other entries need not be on this machine."""
+    document, league = open_league(path)
+    games = [board.game for board in league.games]
+    entries = {e.name: e for e in read_entries(league.bots, games, path.parent, document)}
+    if name not in entries:
+        document.raise_problems()
+        raise InputError(f"{path} has no entry called {quoted(name)}{suggestion(name, entries)}")
+    entry = entries[name]
+    if entry.remote:
+        raise InputError(f"{name} is a remote bot, which only its owner can start")
+    if entry.defect:
+        raise InputError(f"{name} is withdrawn from {path}: {entry.defect}")
+    # This says what is wrong with its grants.
+    read_terms(path, entry)
+    return entry
 
 
 def _leads_to(section: EntrySection, base: Path, bot: Entry) -> bool:

@@ -27,6 +27,8 @@ class LaunchSpec:
     environment: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     #: False: its sandbox lacks the built-in bots but `random`. Always true of a built-in bot.
     lend_builtins: bool = True
+    #: Its parameters' values, as a JSON object.
+    params: str = "{}"
 
     @property
     def remote(self) -> bool:

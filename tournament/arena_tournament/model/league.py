@@ -6,6 +6,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
+from arena_tournament.model.parameter import Parameter
+
 Sandbox = Literal["auto", "required", "none"]
 
 
@@ -72,6 +74,8 @@ class Entry:
     benched: bool = False
     #: A team's `Team.identity`. Empty for a bot of the league file, which goes by its name.
     identity: str = ""
+    #: Those that its bot.yaml declares, with the values that it plays with.
+    params: tuple[Parameter, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -186,3 +186,23 @@ def test_deaths_in_a_batch_are_logged_and_counted(compare, tmp_path):
     assert deaths == log.count("exited with status 3") > 0
     assert f"ada died {deaths} time" in done.stderr
     assert not any(match.record.faults for match in stored(tmp_path / "out"))
+
+
+@pytest.mark.slow
+def test_two_variants_get_their_values_and_the_same_deals(compare, tmp_path):
+    for name in ("ada", "zoe"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "bot.yaml").write_text("command: python bot.py\nparams: {at: 0, x: 0}")
+        (tmp_path / name / "bot.py").write_text(
+            "from arena_bots import params, run\nat = params()['at']\n"
+            "run(lambda turn: turn.legal_actions[at])"
+        )
+
+    def moves(bot, out):
+        flags = *HANAMIKOJI, "--max-matches", 4, "--seed", 1, "--same-deals", "--unpaired"
+        compare(bot, "builtin:random", *flags, "--out", out)
+        return [match.record.moves for match in stored(tmp_path / out)]
+
+    first, renamed, other = moves("ada", "1"), moves("zoe:x=1", "2"), moves("ada:at=-1", "3")
+    assert first == renamed != other
+    assert [match[0] for match in first] == [match[0] for match in other]

@@ -39,7 +39,7 @@ from arena_tournament.text.terminal import notify
 
 @dataclass(frozen=True)
 class Comparison:
-    """What was asked for. Each bot is a path, `PATH@git-ref` or `builtin:NAME`."""
+    """What was asked for. Each bot is written as `find_bot` reads it."""
 
     bots: tuple[str, str]
     game: str | None
@@ -51,6 +51,8 @@ class Comparison:
     out: Path | None = None
     #: None: in this process, without Ray.
     workers: int | None = None
+    #: Whether `seed` deals the same cards, to the same seats, whichever bots play.
+    same_deals: bool = False
 
 
 def run_comparison(comparison: Comparison) -> tuple[Duel, Tally]:
@@ -62,7 +64,12 @@ def run_comparison(comparison: Comparison) -> tuple[Duel, Tally]:
         check_folder(comparison.out)
     with closing(Janitor()) as janitor:
         duel = set_up_duel(
-            comparison.bots, comparison.game, comparison.league, comparison.paired, janitor.files
+            comparison.bots,
+            comparison.game,
+            comparison.league,
+            comparison.paired,
+            janitor.files,
+            in_order=comparison.same_deals,
         )
         for entry in duel.entries:
             build_for(entry, duel.settings, comparison.league)
@@ -108,7 +115,8 @@ def _play(comparison: Comparison, duel: Duel, tally: Tally, snapshots: Path) -> 
         if stored:
             stored.store.check_folder()
         unseeded_key = secret_key(out) if out else secrets.token_bytes(16)
-        key = table_key(unseeded_key if seed is None else key_of_seed(seed), conditions, versions)
+        league_key = unseeded_key if seed is None else key_of_seed(seed)
+        key = table_key(league_key, conditions, () if comparison.same_deals else versions)
         numbers = range(tally.matches, 2 * tally.most_pairs)
         whole = Block(conditions, specs, key, numbers, duel.settings.batch)
         disturbances = Disturbances()

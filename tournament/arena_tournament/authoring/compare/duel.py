@@ -11,8 +11,11 @@ from arena_games.registry import game_class
 from arena_tournament.authoring.boards import choose_boards
 from arena_tournament.authoring.compare.git_ref import read_bot_at, split_ref
 from arena_tournament.launch.confinement import for_author
-from arena_tournament.league.bot_file import resolve_bot
-from arena_tournament.league.terms import read_terms
+from arena_tournament.league.bot_file import missing_bot, resolve_bot
+from arena_tournament.league.parameters import split_values, with_values
+from arena_tournament.league.paths import existing_path
+from arena_tournament.league.schema import BUILTIN_PREFIX
+from arena_tournament.league.terms import find_entry, read_terms
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import Board, Entry, Settings
 from arena_tournament.text.terminal import notify
@@ -26,11 +29,22 @@ class Duel(NamedTuple):
 
 
 def set_up_duel(
-    bots: tuple[str, str], game: str | None, league: Path | None, paired: bool, scratch: Path
+    bots: tuple[str, str],
+    game: str | None,
+    league: Path | None,
+    paired: bool,
+    scratch: Path,
+    in_order: bool = False,
 ) -> Duel:
-    """Finds the two bots and their board. Old commits are copied into `scratch`."""
-    first, second = (_entry(bot, league, scratch / f"bot-{n}") for n, bot in enumerate(bots))
-    if first.name == second.name:
+    """Finds the two bots and their board. Old commits are copied into `scratch`.
+
+    `in_order` names the bots so that the first has the first slot, whatever they are called.
+    """
+    first, second = (find_bot(bot, league, scratch / f"bot-{n}") for n, bot in enumerate(bots))
+    if in_order:
+        first = replace(first, name=f"A: {first.name}")
+        second = replace(second, name=f"B: {second.name}")
+    elif first.name == second.name:
         first = replace(first, name=f"{first.name} (A)")
         second = replace(second, name=f"{second.name} (B)")
     settings, boards, named, _ = choose_boards((first, second), game, league)
@@ -45,7 +59,33 @@ def set_up_duel(
     return Duel((first, second), replace(board, players=2), settings)
 
 
-def _entry(argument: str, league: Path | None, scratch: Path) -> Entry:
+def find_bot(argument: str, league: Path | None, scratch: Path) -> Entry:
+    """Reads a path, `PATH@git-ref`, `builtin:NAME` or an entry's name, and any `:NAME=VALUE`."""
+    bot, values = split_values(argument)
+    entry = league and _by_name(bot, league)
+    return with_values(entry or _by_path(bot, league, scratch), values)
+
+
+def _by_name(bot: str, league: Path) -> Entry | None:
+    """Finds the entry that is meant, if one is. A path to another bot comes first."""
+    if bot.startswith(BUILTIN_PREFIX):
+        return None
+    path, ref = split_ref(bot)
+    if existing_path(Path(), path) is None:
+        try:
+            return find_entry(league, bot)
+        except InputError as error:
+            if ref is not None:
+                return None
+            raise InputError(f"{missing_bot(Path(), bot, BUILTIN_PREFIX)}\n{error}") from None
+    with suppress(InputError):
+        own = resolve_bot(bot)
+        if own.params and (entry := find_entry(league, bot)).program == own.program:
+            return entry
+    return None
+
+
+def _by_path(argument: str, league: Path | None, scratch: Path) -> Entry:
     path, ref = split_ref(argument)
     entry = as_entered = resolve_bot(path) if ref is None else read_bot_at(path, ref, scratch)
     if league is None:

@@ -4,6 +4,7 @@ from typing import Any
 
 from arena_tournament.authoring.compare.duel import Duel
 from arena_tournament.authoring.compare.tally import Tally
+from arena_tournament.model.parameter import values_text
 from arena_tournament.ratings.elo import Interval
 from arena_tournament.ratings.pentanomial import rate_pairs
 from arena_tournament.ratings.sequential import Hypotheses
@@ -12,10 +13,16 @@ from arena_tournament.text.terminal import printable
 
 def heading(duel: Duel, tally: Tally) -> str:
     test = tally.test.hypotheses
-    return (
+    lines = [
         f"{' against '.join(tally.names)} in {duel.board.name}: is the gain {test.elo0:g} or "
         f"{_gain(test, test.elo1)}? At most {2 * tally.most_pairs:,} matches."
-    )
+    ]
+    for entry in duel.entries:
+        if changed := values_text(p for p in entry.params if p.value != p.default):
+            lines.append(f"{entry.name} has {changed}.")
+        elif entry.effort:
+            lines.append(f"{entry.name} has effort={entry.effort}.")
+    return "\n".join(lines)
 
 
 def status_line(tally: Tally) -> str:
