@@ -1,19 +1,35 @@
 """Where the workers run, and how they are started."""
 
 import asyncio
+import os
+import resource
 from collections.abc import Awaitable, Callable, Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from arena_tournament.cluster.local_workers import LocalWorkers
-from arena_tournament.cluster.session import embedded_ray, joined_ray
+from arena_tournament.cluster.session import (
+    ADDRESS_VARIABLE,
+    JOB_VARIABLE,
+    NoRayError,
+    RayStartError,
+    embedded_ray,
+    joined_ray,
+)
 from arena_tournament.cluster.workers import Workers
 from arena_tournament.hosting.host import Host, HostSettings
 from arena_tournament.launch.linux import claim_cores, usable_cores
 from arena_tournament.model.league import Entry
+from arena_tournament.text.terminal import notify
 
 Outcome = TypeVar("Outcome")
+
+_STARTS = 2
+#: Ray's word for a cluster of one's own. Passed on, it would start one that is not confined.
+_PRIVATE = "local"
+_JOB_FOLDER = "working_dir_files"
+_MOST_FILES = 65536
 
 
 class Placement(NamedTuple):
@@ -21,14 +37,22 @@ class Placement(NamedTuple):
 
     #: None: a worker for each core.
     workers: int | None = None
-    #: None: a private Ray on this machine.
+    #: None: the cluster of the Ray job that this is, or else a private Ray on this machine.
     ray_address: str | None = None
     cores_each: int = 1
+
+    @property
+    def cluster(self) -> str | None:
+        """The address of the cluster to join, if any."""
+        if self.ray_address:
+            return None if self.ray_address == _PRIVATE else self.ray_address
+        named = os.environ.get(ADDRESS_VARIABLE) if JOB_VARIABLE in os.environ else None
+        return named if named and named != _PRIVATE else None
 
     def for_entries(self, entries: Iterable[Entry]) -> "Placement":
         """Gives each worker enough cores for the bot that is granted the most threads."""
         cores = max(entry.grants.threads or 1 for entry in entries)
-        return self._replace(cores_each=cores if self.ray_address else min(cores, usable_cores()))
+        return self._replace(cores_each=cores if self.cluster else min(cores, usable_cores()))
 
     @property
     def local_workers(self) -> int:
@@ -44,9 +68,9 @@ def with_workers(
 ) -> Outcome:
     """Does the work on a new event loop: on Ray, or with one worker in this process.
 
-    `archives` holds the bots' snapshots.
+    `archives` holds the bots' snapshots. If a private Ray cannot be had, this process plays.
     """
-    most, address, cores_each = placement
+    address, cores_each = placement.cluster, placement.cores_each
 
     async def here() -> Outcome:
         async with Host(settings) as host:
@@ -55,13 +79,49 @@ def with_workers(
     async def on_ray() -> Outcome:
         from arena_tournament.cluster.ray_workers import RayWorkers
 
+        most = placement.workers if address else placement.local_workers
         async with RayWorkers(settings, archives, most, cores_each, not address) as workers:
             return await work(workers)
 
-    if in_process:
-        with ExitStack() as claims:
-            for claim in claim_cores(cores_each):
-                claims.enter_context(claim)
-            return asyncio.run(here())
-    with joined_ray(address) if address else embedded_ray(placement.local_workers * cores_each):
-        return asyncio.run(on_ray())
+    if not in_process:
+        _explain_environment(placement, archives)
+        if address:
+            with joined_ray(address):
+                return asyncio.run(on_ray())
+        for starts in range(1, _STARTS + 1):
+            try:
+                with embedded_ray(placement.local_workers * cores_each):
+                    return asyncio.run(on_ray())
+            except NoRayError as error:
+                if starts == _STARTS or not isinstance(error, RayStartError):
+                    notify(f"{error}, so this process plays, one table at a time.")
+                    break
+                notify(f"{error}. Trying again.")
+    _allow_many_files()
+    with ExitStack() as claims:
+        for claim in claim_cores(cores_each):
+            claims.enter_context(claim)
+        return asyncio.run(here())
+
+
+def _explain_environment(placement: Placement, archives: Path) -> None:
+    named = os.environ.get(ADDRESS_VARIABLE)
+    if named and named != _PRIVATE and not placement.ray_address:
+        if placement.cluster:
+            notify(f"This is a Ray job, so it plays on the job's cluster at {named}.")
+        else:
+            notify(f"{ADDRESS_VARIABLE} is ignored. To play on that cluster, give --ray-address.")
+    if JOB_VARIABLE in os.environ and _JOB_FOLDER in archives.resolve().parts:
+        notify(
+            "warning: the results are in the job's working folder, which Ray may delete once the "
+            "job ends. Choose a lasting folder with --out."
+        )
+
+
+def _allow_many_files() -> None:
+    """Raises the soft limit, as Ray does for its workers: each warm bot holds several files."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _MOST_FILES if hard == resource.RLIM_INFINITY else min(_MOST_FILES, hard)
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

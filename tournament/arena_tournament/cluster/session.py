@@ -5,17 +5,32 @@ import os
 import secrets
 import signal
 import sys
+import traceback
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 
+from arena_tournament.cluster.ray_processes import START_SECONDS, keep_logs, starting_with_care
 from arena_tournament.launch.janitor import MARK_VARIABLE, Janitor
 from arena_tournament.model.errors import ArenaError
 
 OBJECT_STORE_BYTES = 80 * 2**20
 #: One for the process, because Ray remembers the first that it reads.
 _TOKEN = secrets.token_hex(32)
+#: What a Ray job tells its program: the cluster, and the job's settings.
+ADDRESS_VARIABLE, JOB_VARIABLE = "RAY_ADDRESS", "RAY_JOB_CONFIG_JSON_ENV_VAR"
+#: These would make a private Ray reach out to another.
+_FOREIGN_VARIABLES = (ADDRESS_VARIABLE, JOB_VARIABLE, "RAY_REDIS_ADDRESS")
+
+
+class NoRayError(ArenaError):
+    """A private Ray cannot be had. Nothing has been played on it."""
+
+
+class RayStartError(NoRayError):
+    """Ray's processes did not come up, which may go better next time."""
 
 
 def confine_ray(temporary_folder: Path) -> None:
@@ -25,10 +40,11 @@ def confine_ray(temporary_folder: Path) -> None:
     addresses even when both the dashboard and usage statistics are switched off.
     """
     if "ray" in sys.modules and not _is_confined():
-        raise ArenaError(
-            "a private Ray cannot be kept off the network in a process that has already imported "
-            "Ray; run the league in a process of its own, or on a cluster's address"
+        raise NoRayError(
+            "a private Ray cannot be kept off the network in a process that has imported Ray"
         )
+    for name in _FOREIGN_VARIABLES:
+        os.environ.pop(name, None)
     os.environ.update(
         # Despite its name, this means "loopback only" on Linux too.
         RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",
@@ -38,12 +54,29 @@ def confine_ray(temporary_folder: Path) -> None:
         RAY_AUTH_MODE="token",
         RAY_AUTH_TOKEN=_TOKEN,
         RAY_worker_niceness="0",
+        # The monitor would kill the largest worker, which is a referee and never a bot.
+        RAY_memory_monitor_refresh_ms="0",
+        # There is no agent to take reports, and what stands in for one reads this pipe.
+        RAY_enable_metrics_collection="0",
+        RAY_task_events_report_interval_ms="0",
+        RAY_enable_pipe_based_agent_to_parent_health_check="1",
+        RAY_worker_register_timeout_seconds=str(START_SECONDS),
+        # The raylet dials its own object store before that listens, and would sleep for a second.
+        RAY_raylet_client_connect_timeout_milliseconds="10",
+        RAY_raylet_client_num_connect_attempts=str(START_SECONDS * 100),
         RAY_TMPDIR=str(temporary_folder),
     )
-    from ray._private.node import Node
+    if _is_confined():
+        return
+    try:
+        from ray._private import services
+        from ray._private.node import Node
+    except Exception as error:
+        raise NoRayError(f"Ray cannot be imported ({error})") from error
 
-    if not callable(getattr(Node, "start_api_server", None)):
-        raise ArenaError("this version of Ray cannot be kept off the network; install ray 2.61")
+    if not (hasattr(Node, "start_api_server") and hasattr(services, "start_ray_process")):
+        raise NoRayError("this version of Ray cannot be kept off the network (2.61 can)")
+    services.start_ray_process = starting_with_care(services.start_ray_process)
     Node.start_api_server = _start_nothing  # type: ignore[method-assign]
     # Each takes 50 MB, and a private Ray neither scales nor shows its workers' output.
     Node.start_monitor = Node.start_log_monitor = _start_nothing  # type: ignore[method-assign]
@@ -58,26 +91,36 @@ def _is_confined() -> bool:
     return node is not None and getattr(node.Node, "start_api_server", None) is _start_nothing
 
 
+def is_installed() -> bool:
+    return find_spec("ray") is not None
+
+
 @contextmanager
 def embedded_ray(cores: int) -> Iterator[None]:
-    """Runs a private Ray. Call it on the main thread."""
+    """Runs a private Ray, or raises `NoRayError`. Call it on the main thread.
+
+    If a `RayStartError` passes through it, Ray's logs are kept, and the error says where.
+    """
+    if not is_installed():
+        raise NoRayError("Ray is not installed")
     janitor, environment = Janitor(), dict(os.environ)
     try:
         os.environ[MARK_VARIABLE] = janitor.mark
         confine_ray(janitor.folder)
-        with (
-            _without_rays_reports(),
-            _connected(
-                address="local",
-                include_dashboard=False,
-                num_cpus=cores,
-                # Given, or Ray would probe for them, and for TPUs over the network.
-                num_gpus=0,
-                resources={"TPU": 0},
-                object_store_memory=OBJECT_STORE_BYTES,
-            ),
+        with _connected(
+            address="local",
+            include_dashboard=False,
+            num_cpus=cores,
+            # Given, or Ray would probe for them, and for TPUs over the network.
+            num_gpus=0,
+            resources={"TPU": 0},
+            object_store_memory=OBJECT_STORE_BYTES,
         ):
             yield
+    except RayStartError as error:
+        log = keep_logs(janitor.folder, traceback.format_exc())
+        place = f"; its log is {log}" if log else ""
+        raise RayStartError(f"Ray did not start ({error}{place})") from error
     finally:
         janitor.close()
         # A script goes on, and what it starts later must not inherit Ray's token.
@@ -90,8 +133,10 @@ def embedded_ray(cores: int) -> Iterator[None]:
 def joined_ray(address: str) -> Iterator[None]:
     if _is_confined():
         raise ArenaError("a process that has run a private Ray cannot join a cluster afterwards")
+    if not is_installed():
+        raise ArenaError(f"cannot join the Ray cluster at {address}: Ray is not installed")
     os.environ["RAY_ENABLE_UV_RUN_RUNTIME_ENV"] = "0"
-    with _without_rays_reports(), _connected(address=address):
+    with _connected(address=address):
         yield
 
 
@@ -112,15 +157,17 @@ def _without_rays_reports() -> Iterator[None]:
 def _connected(**options: object) -> Iterator[None]:
     import ray
 
-    on_terminate = signal.getsignal(signal.SIGTERM)
-    try:
+    with ExitStack() as session:
+        session.enter_context(_without_rays_reports())
+        session.callback(ray.shutdown)
+        on_terminate = signal.getsignal(signal.SIGTERM)
         try:
             with warnings.catch_warnings(action="ignore", category=FutureWarning):
                 ray.init(log_to_driver=False, logging_level=logging.ERROR, **options)  # type: ignore[arg-type]
         except Exception as error:
-            place = "start Ray" if options["address"] == "local" else "join the Ray cluster"
-            raise ArenaError(f"cannot {place}: {error}") from error
-        signal.signal(signal.SIGTERM, on_terminate)
+            if options["address"] == "local":
+                raise RayStartError(str(error).strip().partition("\n")[0]) from error
+            raise ArenaError(f"cannot join the Ray cluster: {error}") from error
+        finally:
+            signal.signal(signal.SIGTERM, on_terminate)
         yield
-    finally:
-        ray.shutdown()
