@@ -27,3 +27,10 @@ def test_a_bot_is_never_shown_a_whole_prefix(
     assert shown(False) == shown(True) == {f"{folder}/tool"}
     monkeypatch.setenv("HOME", str(tmp_path / "lib" / "ci"))
     assert shown(True) == {f"{folder}/tool"}
+
+
+def test_only_condas_shared_data_is_shown(tmp_path):
+    (tmp_path / "share").mkdir()
+    assert installation_of(tmp_path / "bin/python") == []
+    (tmp_path / "conda-meta").mkdir()
+    assert installation_of(tmp_path / "bin/python") == [tmp_path / "share"]

@@ -22,8 +22,16 @@ from arena_tournament.launch.lending import Refusals
 from arena_tournament.launch.machine import MachineError, machine_failures
 from arena_tournament.launch.output import Output
 from arena_tournament.launch.process import BotProcess
-from arena_tournament.launch.runtime import Interpreter, find_runtime, interpreter, sdk_packages
-from arena_tournament.launch.sandbox import bubblewrap
+from arena_tournament.launch.runtime import (
+    Interpreter,
+    Runtime,
+    find_runtime,
+    interpreter,
+    out_of_reach,
+    paths_to_show,
+    sdk_packages,
+)
+from arena_tournament.launch.sandbox import bubblewrap, is_shown
 from arena_tournament.launch.surroundings import SandboxReport, ScratchFolder, Surroundings
 from arena_tournament.launch.temporary import forbids_programs
 from arena_tournament.model.bot import LaunchSpec
@@ -100,8 +108,7 @@ class Launcher:
                     os.pwrite(file.fileno(), program, 0)
                     options += ["--seccomp", str(file.fileno())]
                     files.append(file.fileno())
-                readable = [*python.readable, *runtime.readable]
-                command = self._confinement(spec, readable, options) + command
+                command = self._confinement(spec, python, runtime, options) + command
             else:
                 surroundings = scratch = ScratchFolder(self._janitor.files)
                 unless_started.callback(scratch.release)
@@ -113,8 +120,14 @@ class Launcher:
             unless_started.pop_all()
         return BotProcess(popen, output, self._janitor, self._sandboxed, surroundings)
 
-    def _confinement(self, spec: LaunchSpec, needed: list[Path], options: list[str]) -> list[str]:
-        readable = [*needed, *sdk_packages(), self._sdk, *map(Path, spec.grants.mounts)]
+    def _confinement(
+        self, spec: LaunchSpec, python: Interpreter, runtime: Runtime, options: list[str]
+    ) -> list[str]:
+        readable = [*paths_to_show(python, self._hidden), *runtime.readable, *sdk_packages()]
+        readable += [self._sdk, *map(Path, spec.grants.mounts)]
+        for program in runtime.absolute:
+            if not is_shown(program, readable):
+                raise out_of_reach(program, "is not shown in the sandbox")
         socket = ["--ro-bind", self._address.removeprefix("unix://"), _SOCKET]
         return bubblewrap(
             readable=readable,

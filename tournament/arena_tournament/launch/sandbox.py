@@ -135,6 +135,12 @@ def bubblewrap(
     return [*command, "--"]
 
 
+def is_shown(path: Path, readable: Iterable[Path]) -> bool:
+    """Says whether a path lies within the system or `readable`."""
+    system = [*(Path("/", name) for name in _SYSTEM), *_settings(_SYSTEM_SETTINGS)]
+    return any(map(Path(os.path.normpath(path)).is_relative_to, (*system, *readable)))
+
+
 def scratch_space(place: str, most_bytes: int) -> list[str]:
     """The options for an empty folder in memory, capped if this bubblewrap can do that."""
     cap = ["--size", str(most_bytes)] if _can_cap_scratch() else []
