@@ -18,6 +18,8 @@ class Builtin(NamedTuple):
     revision: int = 1
     #: The default amount of work, in the bot's own unit. 0: it has no such setting.
     effort: int = 0
+    #: Of a game's `expert`: the "module:attribute" of the `Judge` that analyses matches.
+    judge: str | None = None
 
 
 @cache

@@ -80,5 +80,8 @@ def _estimate(priors: Array, prior_error: float, results: Array) -> tuple[Array,
 
 
 BOT = Builtin(
-    lambda effort: partial(choose, model=_model(), effort=effort), revision=2, effort=8000
+    lambda effort: partial(choose, model=_model(), effort=effort),
+    revision=2,
+    effort=8000,
+    judge="arena_bots.builtin.hanamikoji.judge:JUDGE",
 )

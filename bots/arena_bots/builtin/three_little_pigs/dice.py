@@ -91,9 +91,13 @@ class Rolling:
         #: The worth of the whole turn before its first roll, which keeps nothing.
         self.expected: Floats = keep_worths[_KEEP_NUMBER[(), ()]]
 
-    def choose(self, dice: Dice, rerolls_left: int) -> Action:
+    def worths(self, dice: Dice, rerolls_left: int) -> Floats:
+        """The worth of each legal action, if the best one follows it."""
         keeps = _keeps_of(dice)
-        worths = self._keep_worths[rerolls_left - 1][keeps, 0]
+        worths = self._keep_worths[rerolls_left - 1][keeps]
         # Unlike keeping all five dice for one throw, stopping gives up the later reroll too.
-        worths[0] = self._keep_worths[0][keeps[0], 0]
-        return rerolls(dice)[int(worths.argmax())]
+        worths[0] = self._keep_worths[0][keeps[0]]
+        return worths
+
+    def choose(self, dice: Dice, rerolls_left: int) -> Action:
+        return rerolls(dice)[int(self.worths(dice, rerolls_left)[:, 0].argmax())]

@@ -1,7 +1,7 @@
 """Every way in which a turn can end: what can be built, and what the wolf can do."""
 
-from collections.abc import Iterator
-from itertools import combinations_with_replacement
+from collections.abc import Iterable, Iterator
+from itertools import combinations_with_replacement, permutations
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -45,13 +45,29 @@ def unchanged(view: View) -> Ending:
 
 def build_endings(view: View, unspent: Dice | None = None) -> list[Ending]:
     """What these dice, or any dice, can build. The first ending builds nothing."""
-    baskets = range(1, len(BASKETS))
-    if unspent is not None:
-        affordable = ([unspent.count(part) for part in PARTS] >= PRICES).all(axis=1)
-        baskets = np.flatnonzero(affordable)[1:].tolist()
+    numbers = range(1, len(BASKETS)) if unspent is None else _affordable(unspent)
+    return _endings(view, ((number, BASKETS[number]) for number in numbers))
+
+
+def build_endings_in_any_order(view: View) -> list[Ending]:
+    """What the unspent dice can build, with an ending that starts with each legal build."""
+    numbers = _affordable(view.unspent)
+    return _endings(
+        view, ((n, order) for n in numbers for order in dict.fromkeys(permutations(BASKETS[n])))
+    )
+
+
+def _affordable(unspent: Dice) -> list[int]:
+    """The places of the baskets that these dice can pay for, but the empty one."""
+    affordable = ([unspent.count(part) for part in PARTS] >= PRICES).all(axis=1)
+    numbers: list[int] = np.flatnonzero(affordable)[1:].tolist()
+    return numbers
+
+
+def _endings(view: View, baskets: Iterable[tuple[int, tuple[int, ...]]]) -> list[Ending]:
+    """Takes each basket's place, and its piles in the order of buying. The smaller come first."""
     endings: dict[tuple[int, ...], list[Ending]] = {(): [unchanged(view)]}
-    for number in baskets:
-        basket = BASKETS[number]
+    for number, basket in baskets:
         tile = _tile_from(view, basket[-1], depth=basket.count(basket[-1]) - 1)
         endings[basket] = [
             ending

@@ -34,4 +34,4 @@ def _solve(start_of_turn: View) -> tuple[Plan, Rolling]:
     return plan, plan.rolling()
 
 
-BOT = Builtin(lambda effort: choose)
+BOT = Builtin(lambda effort: choose, judge="arena_bots.builtin.three_little_pigs.judge:JUDGE")

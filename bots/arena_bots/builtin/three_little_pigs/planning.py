@@ -62,11 +62,12 @@ class Plan:
         worths = judge(network, view, self.builds + blow_endings(view, self._blows))
         self._baskets = [ending.basket for ending in self.builds]
         self._build_worths, spins = worths[: len(self.builds)], worths[len(self.builds) :]
-        self._blow_worths = SPIN_CHANCES @ spins.reshape(-1, len(MATERIALS), worths.shape[1])
+        #: A row of `judge` for each legal blow.
+        self.blow_worths: Floats = SPIN_CHANCES @ spins.reshape(-1, len(MATERIALS), worths.shape[1])
 
     def rolling(self) -> Rolling:
         best = (self._build_worths[:, 0] - _UNAFFORDABLE[:, self._baskets]).argmax(axis=1)
-        wolf = self._blow_worths if self._blows else self._build_worths[:1]
+        wolf = self.blow_worths if self._blows else self._build_worths[:1]
         return Rolling(self._build_worths[best], wolf[wolf[:, 0].argmax()])
 
     def best_builds(self, unspent: Dice) -> tuple[Action, ...]:
@@ -75,4 +76,4 @@ class Plan:
         return self.builds[int(worths.argmax())].builds
 
     def best_blow(self) -> Action:
-        return self._blows[int(self._blow_worths[:, 0].argmax())]
+        return self._blows[int(self.blow_worths[:, 0].argmax())]

@@ -1,0 +1,58 @@
+"""The judge: `expert` picks the best action, and fresh playouts measure what another gives up."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+
+import numpy as np
+
+from arena_bots.builtin.hanamikoji.choices import NUMBERS, Array, Choice
+from arena_bots.builtin.hanamikoji.expert import BOT, choose
+from arena_bots.builtin.hanamikoji.playouts import guess_cards, play_out
+from arena_bots.builtin.hanamikoji.policy import Model, Policy
+from arena_bots.builtin.hanamikoji.rounds import Rounds
+from arena_bots.judge import Judge, Verdict, measured
+from arena_bots.turn import Turn
+from arena_games.hanamikoji import Action, View
+
+_GUESSES_A_BATCH, _MOST_BATCHES = 128, 4
+#: A cost with this error needs no more playouts.
+_PRECISION = 0.03
+#: A likely guess is drawn several times running, so neighbours are not independent.
+_GROUP = 4
+_TURNS = ("first", "second", "third", "last")
+
+_model = cache(Model.load)
+
+
+def verdict(turn: Turn[View, Action], played: Action) -> Verdict:
+    best = choose(turn, _model(), BOT.effort)
+    if best == played:
+        return Verdict(best, float(next(playouts(turn, [best])).mean()))
+    wins = np.zeros((2, 0))
+    for batch in islice(playouts(turn, [best, played]), _MOST_BATCHES):
+        wins = np.hstack([wins, batch])
+        found = measured(best, wins[0].tolist(), wins[1].tolist(), _GROUP)
+        if found.error < _PRECISION:
+            break
+    return found
+
+
+def playouts(turn: Turn[View, Action], actions: list[Action]) -> Iterator[Array]:
+    """Batches of the seat's shares of the win [action, guess]. The network plays both sides."""
+    model, view = _model(), turn.observation
+    rng = np.random.default_rng(turn.rng.getrandbits(64))
+    seen = Rounds.seen_in(view)
+    policy = Policy(model, seen)
+    options = np.array([NUMBERS[Choice(action, view.offer)] for action in actions])
+    while True:
+        guesses = guess_cards(seen, policy, _GUESSES_A_BATCH, rng)
+        yield (play_out(model, guesses, options, rng) + 1) / 2
+
+
+def phase(view: View) -> str:
+    """Names each side's turn of the round. An answer belongs to the turn of the offer."""
+    return f"{_TURNS[-1 - view.pile_size // 2]} turn of a round"
+
+
+JUDGE = Judge(verdict, phase)
