@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from arena_games.game import AnyGame, IllegalActionError, MalformedActionError
 from arena_games.match import replay
-from arena_games.record import Fault, Record
+from arena_games.record import Fault
 from arena_tournament.model.errors import ArenaError, InputError
 from arena_tournament.model.match import StoredMatch
 from arena_tournament.reporting.stored_rules import stored_rules
@@ -20,6 +20,8 @@ class NarratedMove(NamedTuple):
     text: str | None
     words: str
     by_stand_in: bool
+    #: What the bot said of the move. Another seat is not shown it, since it can give cards away.
+    note: str | None = None
 
 
 class Moment(NamedTuple):
@@ -63,19 +65,22 @@ def recorded_steps(stored: StoredMatch, viewer: int | None) -> list[RecordedStep
     for place in range(len(record.moves) + 1):
         fault = next((fault for fault in record.faults if fault.move == place), None)
         is_open = fault is not None and viewer in (None, fault.seat)
-        move = _recorded_move(record, place, viewer) if place < len(record.moves) else None
+        move = _recorded_move(stored, place, viewer) if place < len(record.moves) else None
         steps.append(RecordedStep(place, fault, is_open, move))
     return steps
 
 
-def _recorded_move(record: Record, place: int, viewer: int | None) -> NarratedMove:
+def _recorded_move(stored: StoredMatch, place: int, viewer: int | None) -> NarratedMove:
+    record = stored.record
     seat, text = record.moves[place]
+    is_open = viewer in (None, seat)
     return NarratedMove(
         seat,
         None,
-        text if viewer in (None, seat) else None,
+        text if is_open else None,
         "a chance event" if seat is None else "moves",
         any(fault.seat == seat and fault.move <= place for fault in record.faults),
+        stored.notes.get(place) if is_open else None,
     )
 
 

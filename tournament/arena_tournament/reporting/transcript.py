@@ -46,6 +46,8 @@ def transcript(stored: StoredMatch, viewer: int | None, positions: bool) -> Iter
             if move.seat is not None:
                 words = f"{'the stand-in for ' * move.by_stand_in}{names[move.seat]} {words}"
             yield f"{place:5}  {words}" + ("" if move.text is None else f"  [{move.text}]")
+            if move.note:
+                yield indent(move.note, f"{_MARGIN}note: ")
     for seat in sorted(range(len(names)), key=record.ranks.__getitem__):
         score = "" if record.scores is None else f", score {record.scores[seat]}"
         yield f"Rank {record.ranks[seat]}: {names[seat]} (seat {seat}){score}"

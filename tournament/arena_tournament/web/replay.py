@@ -18,6 +18,7 @@ from arena_tournament.reporting.narration import (
     recorded_steps,
 )
 from arena_tournament.reporting.stored_rules import RulesMissingError
+from arena_tournament.text.paths import without_paths
 from arena_tournament.text.terminal import printable
 from arena_tournament.web.pictures import AnyDrawing, Lesson, drawing_of, lesson_of
 
@@ -48,6 +49,8 @@ class Event:
     remarks: Sequence[str] = ()
     #: Whether play waits here for the person.
     pause: bool = False
+    #: What the bot said of its move, if the viewer may read that.
+    note: str | None = None
 
 
 @dataclass(frozen=True)
@@ -145,7 +148,8 @@ def _events(
 
 def _move_event(place: int, move: NarratedMove, words: str | None = None) -> Event:
     words = (words or move.words) + " (a stand-in, at random)" * move.by_stand_in
-    return Event(place + 1, move.seat, words, number=place, text=move.text)
+    note = move.note and printable(without_paths(move.note))
+    return Event(place + 1, move.seat, words, number=place, text=move.text, note=note)
 
 
 def _fault_events(stored: StoredMatch, step: Moment | RecordedStep) -> Iterator[Event]:
