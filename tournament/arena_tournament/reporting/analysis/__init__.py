@@ -1,0 +1,1 @@
+"""What each decision of a match cost, by the estimate of its game's judge."""

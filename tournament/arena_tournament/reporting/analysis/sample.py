@@ -1,0 +1,91 @@
+"""Which of a bot's matches are analysed, and the costliest moves that its page lists from them."""
+
+from contextlib import suppress
+from dataclasses import asdict
+from hashlib import blake2b
+from typing import NamedTuple
+
+import numpy as np
+
+from arena_tournament.model.plan import BoardPlan
+from arena_tournament.reporting.analysis import cache
+from arena_tournament.reporting.analysis.moves import JudgedMove
+from arena_tournament.reporting.analysis.pool import JudgedSeat
+from arena_tournament.reporting.analysis.summary import CostlyMove, costliest
+from arena_tournament.store.outcomes import Outcomes
+
+LISTED_MOVES = 5
+
+
+class Listing(NamedTuple):
+    """A bot's costliest moves in so many matches."""
+
+    matches: int
+    moves: list[CostlyMove]
+    #: Whether those are the matches that would be chosen now.
+    current: bool = True
+
+
+class SavedListing(NamedTuple):
+    matches: int
+    #: The sum of all the matches' stamps.
+    stamp: int
+    #: Each with the stamp of its match.
+    moves: list[tuple[int, CostlyMove]]
+
+
+class BotMatches:
+    """A bot's matches on a board, by ascending id. `origin` is as `History` gives it.
+
+    Ids are random, so the first few are a fair sample of its opponents and results. They also stay
+    much the same as a league goes on, which spares analysing others.
+    """
+
+    def __init__(self, board: BoardPlan, outcomes: Outcomes, bot: str, origin: str) -> None:
+        self._board, self._outcomes = board, outcomes
+        number = outcomes.names.index(bot) if bot in outcomes.names else -1
+        places = np.flatnonzero(outcomes.bot.ravel() == number)
+        rows, seats = np.divmod(places, board.conditions.players)
+        order = np.argsort(outcomes.match[rows])
+        self._rows, self._seats = rows[order], seats[order]
+        self.key = cache.key_of(board.conditions, origin, board.conditions.identity, bot)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def first(self, count: int) -> list[tuple[str, int]]:
+        """Lists the id of each match, and the bot's seat in it."""
+        ids, seats = self._outcomes.match[self._rows[:count]], self._seats[:count]
+        return [(f"{one:016x}", seat) for one, seat in zip(ids, seats.tolist(), strict=True)]
+
+    def save_listing(self, judged: list[JudgedSeat]) -> SavedListing:
+        """Keeps the costliest moves, given the first matches, for the bot's page."""
+        stamps = dict(zip((seat.match for seat in judged), self._stamps(len(judged)), strict=True))
+        moves = [(stamps[move.match], move) for move in costliest(judged, LISTED_MOVES)]
+        saved = SavedListing(len(judged), sum(stamps.values()), moves)
+        cache.save(self.key, saved)
+        return saved
+
+    def saved_listing(self) -> SavedListing | None:
+        with suppress(TypeError, ValueError):
+            matches, stamp, moves = cache.load(self.key)
+            moves = [(s, CostlyMove(match, n, JudgedMove(*move))) for s, (match, n, move) in moves]
+            return SavedListing(matches, stamp, moves)
+        return None
+
+    def listing(self, saved: SavedListing) -> Listing:
+        """Leaves out the matches that no longer count: with a seed, their deals come again."""
+        stamps = set(self._stamps(saved.matches))
+        moves = [move for stamp, move in saved.moves if stamp in stamps]
+        return Listing(saved.matches, moves, sum(stamps) == saved.stamp)
+
+    def _stamps(self, count: int) -> list[int]:
+        """Numbers that tell the first matches from those of other versions with the same ids."""
+        digests = b"".join(
+            blake2b(repr(asdict(version)).encode(), digest_size=8).digest()
+            for version in self._board.entrants
+        )
+        rows = self._rows[:count]
+        tables = np.frombuffer(digests, np.uint64)[self._outcomes.bot[rows]].sum(axis=1)
+        stamps: list[int] = (self._outcomes.match[rows] + tables).tolist()
+        return stamps
