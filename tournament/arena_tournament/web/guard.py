@@ -16,7 +16,6 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
-    "Cache-Control": "no-cache",
 }
 
 
@@ -36,7 +35,7 @@ class Guard:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                MutableHeaders(scope=message).update(_HEADERS | _caching(scope))
             await send(message)
 
         headers, app = Headers(scope=scope), self._app
@@ -53,6 +52,12 @@ class Guard:
         with suppress(ValueError):
             return name in self._hosts or ip_address(name) is not None
         return False
+
+
+def _caching(scope: Scope) -> dict[str, str]:
+    """Keeps what was made for a team out of every cache, the browser's too."""
+    access = scope.get("state", {}).get("access")
+    return {"Cache-Control": "private, no-store" if access and access.team else "no-cache"}
 
 
 def _comes_from_another_site(headers: Headers) -> bool:

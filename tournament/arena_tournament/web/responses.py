@@ -1,5 +1,7 @@
 """Pages and data as HTTP responses."""
 
+from collections.abc import Mapping
+
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
@@ -10,10 +12,10 @@ def wants_json(request: Request) -> bool:
     return bool(request.scope["path"].startswith("/api/"))
 
 
-def html(page: str, status: int = 200) -> Response:
+def html(page: str, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
     # A bot's message may hold half of a surrogate pair, which UTF-8 cannot carry.
-    return HTMLResponse(page.encode(errors="replace"), status)
+    return HTMLResponse(page.encode(errors="replace"), status, headers)
 
 
-def json_of(data: object, status: int = 200) -> Response:
-    return Response(encode(data), status, media_type="application/json")
+def json_of(data: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(encode(data), status, headers, media_type="application/json")
