@@ -19,6 +19,7 @@ COMMANDS = (
     "leaderboard",
     "export",
     "replay",
+    "analyse",
     "verify",
     "rate",
     "compare",
@@ -34,7 +35,7 @@ INTERRUPTED = 130
 #: As if SIGPIPE had ended it.
 CUT_SHORT = 141
 #: A reader such as `head` may leave these early. The others would leave their work undone.
-_ONLY_PRINTING = {"leaderboard", "export", "replay", "rate"}
+_ONLY_PRINTING = {"leaderboard", "export", "replay", "analyse", "rate"}
 
 
 def _print_version(asked: bool) -> None:

@@ -16,12 +16,16 @@ from arena_tournament.text.terminal import notify
 class ExportFormat(StrEnum):
     JSONL = "jsonl"
     CSV = "csv"
+    DECISIONS = "decisions"
 
 
 def export(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
     format: Annotated[
-        ExportFormat, typer.Option(help="A match a line, or a row a seat.", case_sensitive=False)
+        ExportFormat,
+        typer.Option(
+            help="A match a line, a row a seat, or a decision a line.", case_sensitive=False
+        ),
     ] = ExportFormat.JSONL,
     outdated: Annotated[
         bool,
@@ -41,7 +45,7 @@ def export(
     """Write the matches that count for the leaderboards to standard output."""
     if out is not None and bot is None:
         raise InputError("--out makes one bot's folder, so it needs --bot; to save a file, use >")
-    if out is not None and (outdated or format is ExportFormat.CSV):
+    if out is not None and (outdated or format is not ExportFormat.JSONL):
         raise InputError("--out makes a results folder, which takes no --format or --outdated")
     with Results(folder, untouched=True) as results:
         if bot is not None and out is not None:
@@ -52,5 +56,9 @@ def export(
         matches = chosen_matches(results, bot, outdated)
         if format is ExportFormat.CSV:
             write_csv(matches, sys.stdout)
+        elif format is ExportFormat.DECISIONS:
+            from arena_tournament.reporting.decisions import write_decisions
+
+            write_decisions(matches, sys.stdout, bot)
         else:
             write_jsonl(matches, sys.stdout, with_versions=outdated)
