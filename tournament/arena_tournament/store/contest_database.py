@@ -27,6 +27,7 @@ _COLUMNS = {
         chosen INTEGER, chosen_at INTEGER""",
     # Every name that a team has had.
     "names": "folded TEXT PRIMARY KEY, name TEXT NOT NULL, team INTEGER NOT NULL",
+    "sessions": "cookie_hash TEXT PRIMARY KEY, token_hash TEXT NOT NULL, ends REAL NOT NULL",
     "submissions": """
         id INTEGER PRIMARY KEY AUTOINCREMENT, team INTEGER NOT NULL, file TEXT NOT NULL,
         received TEXT NOT NULL, digest TEXT NOT NULL, uploaded INTEGER NOT NULL,

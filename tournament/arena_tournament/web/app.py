@@ -1,6 +1,7 @@
 """The web application."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -13,9 +14,14 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from arena_tournament.model.errors import ArenaError, InputError
+from arena_tournament.model.errors import ArenaError
 from arena_tournament.text.paths import without_paths
-from arena_tournament.web.errors import BusyError, NotFoundError, OutOfTurnError, UnreadableError
+from arena_tournament.web.errors import (
+    NotFoundError,
+    UnreadableError,
+    headers_of,
+    status_and_heading,
+)
 from arena_tournament.web.guard import Guard
 from arena_tournament.web.links import ServerLinks
 from arena_tournament.web.pages import STATIC_FILES, Pages
@@ -24,32 +30,29 @@ from arena_tournament.web.play.routes import PlayRoutes
 from arena_tournament.web.responses import html, json_of, wants_json
 from arena_tournament.web.review_cache import ReviewCache
 from arena_tournament.web.routes import ResultRoutes
-
-#: The first that fits.
-_STATUS_AND_HEADING = {
-    NotFoundError: (404, "Not found"),
-    OutOfTurnError: (409, "Not your turn"),
-    InputError: (400, "That request cannot be met"),
-    BusyError: (503, "No table is free"),
-    ArenaError: (500, "These results cannot be read"),
-}
+from arena_tournament.web.visitors import Visitors, access_of
 
 
 def make_site(
-    folder: Path, *, logs: bool, human_matches: HumanMatches | None, hosts: Collection[str] = ()
+    folder: Path,
+    *,
+    logs: bool | None,
+    human_matches: HumanMatches | None,
+    hosts: Collection[str] = (),
 ) -> Starlette:
     """Makes the application.
 
-    Without `human_matches` there is no play. `hosts` are as `Guard` takes them.
+    Without `human_matches` there is no play. `hosts` are as `Guard` takes them, and `logs` as
+    `Access.to_folder` does.
     """
-    reviews, pages = ReviewCache(folder), Pages(ServerLinks(), logs, play=human_matches is not None)
+    reviews, pages = ReviewCache(folder), Pages(ServerLinks(), play=human_matches is not None)
     routes: list[BaseRoute] = [*ResultRoutes(reviews, pages).routes]
     routes.append(Mount("/static", StaticFiles(directory=STATIC_FILES)))
     if human_matches is None:
         routes.append(Route("/play", _refuse_play, methods=["GET", "POST"]))
     else:
         routes += PlayRoutes(human_matches, reviews, pages).routes
-    return Starlette(
+    app = Starlette(
         routes=routes,
         middleware=[Middleware(Guard, hosts), Middleware(GZipMiddleware, compresslevel=3)],
         exception_handlers=dict.fromkeys(
@@ -57,6 +60,8 @@ def make_site(
         ),
         lifespan=None if human_matches is None else lambda app: human_matches.opened(),
     )
+    app.state.visitors = Visitors(folder, logs)
+    return app
 
 
 def _refuse_play(request: Request) -> Response:
@@ -76,14 +81,16 @@ def _explain(folder: Path, pages: Pages, request: Request, error: Exception) -> 
         status, heading = error.status_code, error.detail.capitalize()
         message = f"there is nothing to {request.method} at this address"
     else:
-        status, heading = next(v for k, v in _STATUS_AND_HEADING.items() if isinstance(error, k))
+        status, heading = status_and_heading(error)
     if isinstance(error, UnreadableError):
         revision = error.state
         if error.state == "empty":
             # Nothing is wrong: the page may have been opened just before the run.
             status, heading = 404 if wants_json(request) else 200, "No results yet"
     if wants_json(request):
-        return json_of({"error": message}, status)
+        return json_of({"error": message}, status, headers_of(error))
     if status < 500 and revision is None:
         message = f"{message[:1].upper()}{message[1:]}."
-    return html(pages.notice(heading, message, revision), status)
+    with suppress(ArenaError):
+        pages = pages.seen_by(access_of(request))
+    return html(pages.notice(heading, message, revision), status, headers_of(error))

@@ -1,10 +1,12 @@
-"""The pages' data as JSON. Without `logs`, it has no log and names none of a bot's files."""
+"""The pages' data as JSON. It has only what `logs` gives access to."""
 
 import json
 from dataclasses import asdict
 from typing import Any
 
+from arena_tournament.model.plan import Withdrawal
 from arena_tournament.reporting.leaderboard_formats import as_json
+from arena_tournament.web.access import Access
 from arena_tournament.web.bot_profile import BotProfile
 from arena_tournament.web.review import Review
 
@@ -35,27 +37,17 @@ def status_data(review: Review) -> dict[str, Any]:
     }
 
 
-def leaderboard_data(review: Review, logs: bool) -> dict[str, Any]:
-    data = as_json(review.leaderboard)
+def leaderboard_data(review: Review, logs: bool | Access) -> dict[str, Any]:
+    data, shown = as_json(review.leaderboard), Access.of(logs).withdrawal
     for board in data["boards"]:
-        board["withdrawn"] = [_with_log(gone, logs) for gone in board["withdrawn"]]
+        board["withdrawn"] = [vars(shown(Withdrawal(**gone))) for gone in board["withdrawn"]]
     return data
 
 
-def profile_data(profile: BotProfile, logs: bool) -> dict[str, Any]:
+def profile_data(profile: BotProfile, logs: bool | Access) -> dict[str, Any]:
+    profile = Access.of(logs).profile(profile)
     return vars(profile) | {
-        "withdrawn": profile.withdrawn and _with_log(vars(profile.withdrawn), logs),
-        "latest_faults": [_with_log(vars(fault), logs) for fault in profile.latest_faults],
-        "versions": [_with_file_names(asdict(version), logs) for version in profile.versions],
+        "withdrawn": profile.withdrawn and vars(profile.withdrawn),
+        "latest_faults": [vars(fault) for fault in profile.latest_faults],
+        "versions": [asdict(version) for version in profile.versions],
     }
-
-
-def _with_file_names(version: dict[str, Any], logs: bool) -> dict[str, Any]:
-    if not logs and version["changes"]:
-        for files in version["changes"]["files"] or ():
-            files["names"] = []
-    return version
-
-
-def _with_log(fields: dict[str, Any], logs: bool) -> dict[str, Any]:
-    return fields if logs else fields | {"log": ""}

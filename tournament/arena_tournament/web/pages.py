@@ -1,7 +1,7 @@
 """The pages as HTML, the same for the server and a report."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -16,6 +16,7 @@ from arena_tournament.reporting import leaderboard_words
 from arena_tournament.text.amounts import counted, duration_text, percent_text, span_text
 from arena_tournament.text.terminal import printable
 from arena_tournament.web import charts
+from arena_tournament.web.access import Access
 from arena_tournament.web.bot_profile import BotProfile
 from arena_tournament.web.data import encode
 from arena_tournament.web.links import Links, query
@@ -29,17 +30,26 @@ STATIC_FILES = Path(__file__).with_name("static")
 
 @dataclass(frozen=True)
 class Pages:
+    """The pages as one visitor sees them."""
+
     links: Links
-    logs: bool = False
+    logs: bool | Access = False
     play: bool = False
 
     def __post_init__(self) -> None:
         # So that no visitor waits for the templates to be compiled.
         _environment()
 
+    @property
+    def access(self) -> Access:
+        return Access.of(self.logs)
+
+    def seen_by(self, access: Access) -> "Pages":
+        return replace(self, logs=access)
+
     def render(self, template: str, review: Review | None, /, **values: object) -> str:
         page = _environment().get_template(f"{template}.html")
-        shared = {"links": self.links, "logs": self.logs, "play": self.play, "board": None}
+        shared = {"links": self.links, "access": self.access, "play": self.play, "board": None}
         return page.render(shared | values, review=review)
 
     def notice(self, heading: str, message: str, revision: str | None = None) -> str:
@@ -57,6 +67,7 @@ class Pages:
         return self.render("leaderboard", review, board=shown)
 
     def bot(self, review: Review, profile: BotProfile) -> str:
+        profile = self.access.profile(profile)
         return self.render("bot", review, board=review.board(profile.board), profile=profile)
 
     def matches(self, review: Review, board: BoardReview, wanted: Filter, found: MatchPage) -> str:
@@ -70,6 +81,7 @@ class Pages:
         move: int | None = None,
     ) -> str:
         """Opens as the first viewer saw it after so many moves, or else at the first decision."""
+        match = self.access.match(match)
         replays = {viewer: replay_of(match, viewer) for viewer in viewers}
         moves = match.record.moves
         if move is None:

@@ -6,6 +6,7 @@ from itertools import chain, zip_longest
 from pathlib import Path
 
 from arena_tournament.reporting.export import match_as_json
+from arena_tournament.web.access import Access
 from arena_tournament.web.bot_profile import profile_of
 from arena_tournament.web.data import encode, leaderboard_data, profile_data
 from arena_tournament.web.links import ReportLinks
@@ -23,7 +24,7 @@ def write_report(folder: Path, out: Path, replays: int, logs: bool) -> Review:
     review = read_review(folder)
     # A run may go on, but the report will not follow it.
     review = replace(review, leaderboard=replace(review.leaderboard, running=False))
-    replace_report(out, _files(review, replays, logs))
+    replace_report(out, _files(review, replays, Access.to_folder(folder, logs)))
     return review
 
 
@@ -54,20 +55,20 @@ def choose_replays(board: BoardReview, most: int) -> list[int]:
     return sorted(chosen, reverse=True)
 
 
-def _files(review: Review, replays: int, logs: bool) -> Iterator[tuple[str, str]]:
+def _files(review: Review, replays: int, access: Access) -> Iterator[tuple[str, str]]:
     """Each file's path within the report, and its text."""
     chosen = {
         board.name: list_rows(board, choose_replays(board, replays)) for board in review.boards
     }
     ids = {match.match for matches in chosen.values() for match in matches}
     paths = ReportLinks("", ids)
-    pages = Pages(ReportLinks("../", ids), logs)
+    pages = Pages(ReportLinks("../", ids), access)
     for file in sorted(STATIC_FILES.iterdir()):
         if file.name not in _SERVER_ONLY:
             yield paths.static(file.name), file.read_text(encoding="utf-8")
-    yield paths.leaderboard(), Pages(paths, logs).leaderboard(review)
-    yield paths.overview(), Pages(paths, logs).overview(review)
-    yield "leaderboard.json", encode(leaderboard_data(review, logs))
+    yield paths.leaderboard(), Pages(paths, access).leaderboard(review)
+    yield paths.overview(), Pages(paths, access).overview(review)
+    yield "leaderboard.json", encode(leaderboard_data(review, access))
     for board in review.boards:
         yield paths.leaderboard(board.name), pages.leaderboard(review, board.name)
         listed = MatchPage(len(chosen[board.name]), 1, 1, chosen[board.name])
@@ -76,8 +77,8 @@ def _files(review: Review, replays: int, logs: bool) -> Iterator[tuple[str, str]
             profile = profile_of(review, board, bot)
             page = paths.bot(board.name, bot)
             yield page, pages.bot(review, profile)
-            yield page.removesuffix("html") + "json", encode(profile_data(profile, logs))
+            yield page.removesuffix("html") + "json", encode(profile_data(profile, access))
     for match in map(review.match, sorted(ids)):
         page = str(paths.match(match.id))
         yield page, pages.replay(review, match, [None, *range(len(match.bots))])
-        yield page.removesuffix("html") + "json", encode(match_as_json(match))
+        yield page.removesuffix("html") + "json", encode(match_as_json(access.match(match)))

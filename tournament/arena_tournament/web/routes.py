@@ -17,6 +17,7 @@ from arena_tournament.web.replay import replay_of
 from arena_tournament.web.responses import html, json_of, wants_json
 from arena_tournament.web.review import Review
 from arena_tournament.web.review_cache import ReviewCache
+from arena_tournament.web.visitors import access_of
 
 
 class ResultRoutes:
@@ -25,7 +26,7 @@ class ResultRoutes:
     def __init__(self, reviews: ReviewCache, pages: Pages) -> None:
         self._reviews, self._pages = reviews, pages
         # Every open leaderboard asks again after each revision, and it is the dearest page.
-        self._leaderboards: dict[str | None, tuple[str, str]] = {}
+        self._leaderboards: dict[tuple[str | None, bool], tuple[str, str]] = {}
         self.routes = [
             Route("/", self._leaderboard),
             Route("/api/leaderboard", self._leaderboard),
@@ -50,6 +51,9 @@ class ResultRoutes:
             state = "empty" if isinstance(error, NoResultsError) else "unreadable"
             raise UnreadableError(state, str(error)) from error
 
+    def _pages_for(self, request: Request) -> Pages:
+        return self._pages.seen_by(access_of(request))
+
     def _status(self, request: Request) -> Response:
         try:
             return json_of(status_data(self._review()))
@@ -58,16 +62,21 @@ class ResultRoutes:
             return json_of({"revision": state, "state": state, "boards": [], "seconds_left": None})
 
     def _overview(self, request: Request) -> Response:
-        return html(self._pages.overview(self._review()))
+        return html(self._pages_for(request).overview(self._review()))
 
     def _leaderboard(self, request: Request) -> Response:
         if wants_json(request):
-            return json_of(leaderboard_data(self._review(), self._pages.logs))
+            return json_of(leaderboard_data(self._review(), access_of(request)))
         review, board = self._review(), request.query_params.get("board") or None
-        revision, page = self._leaderboards.get(board, ("", ""))
+        pages = self._pages_for(request)
+        # A team's page is never kept.
+        if pages.access.team:
+            return html(pages.leaderboard(review, board))
+        key = board, pages.access.contest is None
+        revision, page = self._leaderboards.get(key, ("", ""))
         if revision != review.revision:
-            page = self._pages.leaderboard(review, board)
-            self._leaderboards[board] = review.revision, page
+            page = pages.leaderboard(review, board)
+            self._leaderboards[key] = review.revision, page
         return html(page)
 
     def _bot(self, request: Request) -> Response:
@@ -77,8 +86,8 @@ class ResultRoutes:
         board = review.board(request.query_params.get("board") or None, bot)
         profile = profile_of(review, board, bot)
         if wants_json(request):
-            return json_of(profile_data(profile, self._pages.logs))
-        return html(self._pages.bot(review, profile))
+            return json_of(profile_data(profile, access_of(request)))
+        return html(self._pages_for(request).bot(review, profile))
 
     def _matches(self, request: Request) -> Response:
         review, asked = self._review(), request.query_params
@@ -88,17 +97,18 @@ class ResultRoutes:
         found = find_page(board, wanted, whole_number(asked, "page") or 1)
         if wants_json(request):
             return json_of(found)
-        return html(self._pages.matches(review, board, wanted, found))
+        return html(self._pages_for(request).matches(review, board, wanted, found))
 
     def _match(self, request: Request) -> Response:
         review, asked = self._review(), request.query_params
         match = review.match(request.path_params["id"])
         if wants_json(request):
-            return json_of(match_as_json(match))
+            return json_of(match_as_json(access_of(request).match(match)))
         last = len(match.record.moves)
         move = last if asked.get("move") == "last" else whole_number(asked, "move")
-        return html(self._pages.replay(review, match, [whole_number(asked, "seat")], move))
+        viewers = [whole_number(asked, "seat")]
+        return html(self._pages_for(request).replay(review, match, viewers, move))
 
     def _positions(self, request: Request) -> Response:
-        match = self._review().match(request.path_params["id"])
+        match = access_of(request).match(self._review().match(request.path_params["id"]))
         return json_of(replay_of(match, whole_number(request.query_params, "seat")))

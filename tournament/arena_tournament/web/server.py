@@ -8,6 +8,7 @@ from pathlib import Path
 import uvicorn
 
 from arena_tournament.model.errors import ArenaError, InputError
+from arena_tournament.store.contest_database import has_contest
 from arena_tournament.store.database import NoResultsError
 from arena_tournament.store.reader import Results
 from arena_tournament.text.address import address_text, split_address
@@ -28,7 +29,8 @@ def serve(
 ) -> None:
     """Serves the folder until it is interrupted.
 
-    Left as None, the three switches are on only for this machine's own use.
+    Left as None, the three switches are on only for this machine's own use. A contest's folder
+    is never in that use, since a proxy cannot always be told from a browser on this machine.
     """
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is not a folder; `tournament run` makes a folder of results")
@@ -40,11 +42,13 @@ def serve(
         bound, port = listener.getsockname()[:2]
         address = ip_address(bound)
         # Another name for a server on loopback means that a proxy lets other machines in.
-        private = address.is_loopback and not names
+        private = address.is_loopback and not names and not has_contest(folder)
         if play is None and play_league_bots:
             play = True
-        choices = logs, play, play_league_bots
-        logs, play, league_bots = (private if choice is None else choice for choice in choices)
+        choices = play, play_league_bots
+        play, league_bots = (private if choice is None else choice for choice in choices)
+        # Still None in this machine's own use, where a contest may yet begin in the folder.
+        logs = logs if private else bool(logs)
         hosts = [host, *names, *([] if address.is_loopback else [socket.gethostname()])]
         human_matches = HumanMatches(league_bots=league_bots) if play else None
         app = make_site(folder, logs=logs, human_matches=human_matches, hosts=hosts)

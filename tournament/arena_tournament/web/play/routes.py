@@ -20,6 +20,7 @@ from arena_tournament.web.replay import Replay, replay_of
 from arena_tournament.web.responses import html, json_of
 from arena_tournament.web.review import Review
 from arena_tournament.web.review_cache import ReviewCache
+from arena_tournament.web.visitors import access_of
 
 _LONGEST_BODY = 4096
 #: Shorter than the time after which a proxy gives up on a request.
@@ -45,7 +46,8 @@ class PlayRoutes:
         preset = (
             preset_for(opponents, asked["bot"], asked.get("board")) if asked.get("bot") else None
         )
-        return self._page("play_setup", games=games_on_offer(), opponents=opponents, preset=preset)
+        games = games_on_offer()
+        return self._page(request, "play_setup", games=games, opponents=opponents, preset=preset)
 
     async def _begin(self, request: Request) -> Response:
         fields = dict(parse_qsl(await _body(request)))
@@ -55,7 +57,7 @@ class PlayRoutes:
     def _table_page(self, request: Request) -> Response:
         key = request.path_params["id"]
         setup = self._matches.find(key).setup
-        return self._page("play", id=key, setup=setup, lesson=lesson_of(setup.game))
+        return self._page(request, "play", id=key, setup=setup, lesson=lesson_of(setup.game))
 
     def _replay_page(self, request: Request) -> Response:
         viewer, replay = self._replay(request)
@@ -64,9 +66,10 @@ class PlayRoutes:
         asked = request.query_params
         move = last if asked.get("move") == "last" else whole_number(asked, "move")
         return self._page(
+            request,
             "replay",
             played=key,
-            match=self._matches.find(key).finished(),
+            match=access_of(request).match(self._matches.find(key).finished()),
             replays={viewer: replay},
             viewer=viewer,
             position=min(1 if move is None else move, last),
@@ -79,7 +82,9 @@ class PlayRoutes:
     def _replay(self, request: Request) -> tuple[int | None, Replay]:
         match = self._matches.find(request.path_params["id"])
         viewer = whole_number(request.query_params, "seat")
-        return viewer, replay_of(match.finished(), viewer, match.setup.seat)
+        return viewer, replay_of(
+            access_of(request).match(match.finished()), viewer, match.setup.seat
+        )
 
     async def _open_matches(self, request: Request) -> Response:
         setups = self._matches.still_open(request.query_params.getlist("key"))
@@ -109,8 +114,9 @@ class PlayRoutes:
             # The built-in bots can be played without any results.
             return None
 
-    def _page(self, template: str, **values: object) -> Response:
-        return html(self._pages.render(template, self._review(), **values))
+    def _page(self, request: Request, template: str, **values: object) -> Response:
+        pages = self._pages.seen_by(access_of(request))
+        return html(pages.render(template, self._review(), **values))
 
 
 async def _body(request: Request) -> str:
