@@ -1,6 +1,7 @@
 """Elo ratings for a set of matches, whatever their order."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -76,26 +77,38 @@ def rate_matches(
     groups: Sequence[Matches],
     prior: float = DEFAULT_PRIOR,
     anchor: tuple[str, float] | None = None,
+    *,
+    current: int | None = None,
+    most_exact: int | None = None,
 ) -> Ratings:
     """Rates the bots of these matches.
 
     A pool has a mean of 1500, unless it holds the anchor: then it is measured from that bot.
+    With `current`, only so many of the first names make the mean and have `points`. A pool of more
+    than `most_exact` bots has sampled variances, which are quicker to find.
     """
     totals = total_pairs(len(names), groups)
+    current = len(names) if current is None else current
     parts = sorted(
         _split_by_pool(totals, groups),
-        key=lambda p: (-len(p.bots), -p.pairs.points.sum(), min(names[bot] for bot in p.bots)),
+        key=lambda part: (
+            -bisect_left(part.bots, current),
+            -part.pairs.points.sum(),
+            min(names[bot] for bot in part.bots),
+        ),
     )
     # With several pools, the parts are a copy of the totals, which a large field has no room for.
-    kept = totals if len(names) <= MOST_IN_A_SQUARE else None
+    kept = totals.among_first(current) if current <= MOST_IN_A_SQUARE else None
     del totals
     held = (names.index(anchor[0]), anchor[1]) if anchor and anchor[0] in names else None
     estimates, ranked = _Estimates(len(names), held), []
     for number, (bots, pairs, matches) in enumerate(parts):
-        pool = _new_pool(pairs)
+        pool = _new_pool(pairs, most_exact or MOST_IN_A_SQUARE)
         if not prior:
             _refuse_bounds([names[bot] for bot in bots], pool.bounds)
         pool.fit(pairs, matches, prior)
+        if 0 < (centre := bisect_left(bots, current)) < len(bots):
+            pool.centre_on(np.arange(centre))
         estimates.add(bots, pool)
         rows = []
         for bot, bound in zip(bots, pool.bounds, strict=True):
@@ -181,7 +194,7 @@ def _split_by_pool(totals: PairTotals, groups: Sequence[Matches]) -> Iterator[_P
         sides = within[totals.first[places]], within[totals.second[places]]
         points = totals.points[:, places], totals.weighted_points[:, places]
         matches = [
-            Matches(within[group.bot[own[pool]]], group.rank[own[pool]], group.deal[own[pool]])
+            group.rows(own[pool])._replace(bot=within[group.bot[own[pool]]])
             for group, own in zip(groups, rows, strict=True)
             if pool in own
         ]
@@ -196,8 +209,8 @@ def _places_by_label(labels: Integers) -> dict[int, Integers]:
     return dict(zip(distinct.tolist(), np.split(order, starts)[1:], strict=True))
 
 
-def _new_pool(pairs: PairTotals) -> Pool:
-    if pairs.bots <= MOST_IN_A_SQUARE:
+def _new_pool(pairs: PairTotals, most_exact: int) -> Pool:
+    if pairs.bots <= most_exact:
         return SmallPool(pairs)
     # It needs SciPy, which takes longer to import than most leaderboards to fit.
     from arena_tournament.ratings.large_pool import LargePool

@@ -14,7 +14,7 @@ from arena_tournament.ratings.fit import fit_pool
 from arena_tournament.ratings.links import Flags, mark_bounds
 from arena_tournament.ratings.matches import Floats, Integers, Matches, PairTotals
 from arena_tournament.ratings.pool import Variance
-from arena_tournament.ratings.scatter import residuals_by_deal
+from arena_tournament.ratings.scatter import repeated_deals, residuals_by_deal
 
 _SAMPLES = 64
 _TOLERANCE = 1e-3
@@ -26,6 +26,7 @@ class LargePool:
         self._took_points.eliminate_zeros()
         self._last_chains: tuple[int, Flags, Flags] | None = None
         count, group = csgraph.connected_components(self._took_points, connection="strong")
+        self._group = group
         winners, losers = (group[bots] for bots in self._took_points.nonzero())
         above, below = (
             (np.bincount(side[winners != losers], minlength=count) == 0)[group]
@@ -49,6 +50,10 @@ class LargePool:
         del fit, own
         self._sample(pairs, groups, prior_scatter, curvature)
 
+    def centre_on(self, bots: Integers) -> None:
+        self.strength -= self.strength[bots].mean()
+        self._moves -= self._moves[bots].mean(axis=0)
+
     def variance(self, first: int, second: int | None) -> Variance:
         moves, shifts = self._moves[first], self._shifts[first : first + 1]
         if second is not None:
@@ -57,6 +62,8 @@ class LargePool:
         return Variance(float(moves @ moves) / _SAMPLES, float(shifts @ shifts), shifts)
 
     def is_limited(self, first: int, second: int) -> tuple[bool, bool]:
+        if self._group[first] == self._group[second]:
+            return True, True
         reaching, reached = self._chains(second)
         return reaching[first], reached[first]
 
@@ -76,6 +83,7 @@ class LargePool:
             format="csr",
         )
         self.deals: Integers = np.bincount(by_deal.indices, minlength=pairs.bots)
+        self.deals += repeated_deals(groups, pairs.bots)
         self._moves = np.empty((pairs.bots, _SAMPLES), np.float32)
         scores = np.empty_like(self._moves)
         rng, prior_deviation = np.random.default_rng(0), np.sqrt(prior_scatter)

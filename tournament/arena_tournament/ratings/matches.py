@@ -22,6 +22,12 @@ class Matches(NamedTuple):
     rank: NDArray[Any]
     #: A number for each match. Those that share one shared their luck.
     deal: Integers
+    #: For each match, how many deals with the very same results its own stands for. None: one.
+    times: Integers | None = None
+
+    def rows(self, chosen: Integers | slice) -> "Matches":
+        times = None if self.times is None else self.times[chosen]
+        return Matches(self.bot[chosen], self.rank[chosen], self.deal[chosen], times)
 
     @property
     def weight(self) -> float:
@@ -59,6 +65,11 @@ class PairTotals(NamedTuple):
         totals += np.bincount(self.second, of_second, self.bots)
         return totals
 
+    def among_first(self, bots: int) -> "PairTotals":
+        kept = slice(None) if bots == self.bots else self.second < bots
+        sides = self.first[kept], self.second[kept]
+        return PairTotals(bots, *sides, self.points[:, kept], self.weighted_points[:, kept])
+
     def square(self, of_first: Floats, of_second: Floats) -> Floats:
         """The values as a matrix, with the row's bot's value against the column's."""
         square = np.zeros((self.bots, self.bots))
@@ -78,7 +89,9 @@ def total_pairs(bots: int, groups: Sequence[Matches]) -> PairTotals:
     waiting: list[tuple[Integers, Floats]] = []
     for group in groups:
         parts = 1 + group.bot.size * (group.bot.shape[1] - 1) // (2 * SEATS_AT_ONCE)
-        for part in map(Matches, *(np.array_split(column, parts) for column in group)):
+        step = 1 + len(group.deal) // parts
+        for start in range(0, len(group.deal), step):
+            part = group.rows(slice(start, start + step))
             pairs, points = _add_by_key(bots, *_meetings(bots, part))
             waiting.append((pairs, np.concatenate([points, group.weight * points])))
             if sum(len(pairs) for pairs, _ in waiting) > max(len(keys), SEATS_AT_ONCE):
@@ -92,13 +105,16 @@ def total_pairs(bots: int, groups: Sequence[Matches]) -> PairTotals:
 def _meetings(bots: int, group: Matches) -> tuple[Integers, Floats]:
     """For each two seats of each match, a key for their bots, and the points of both."""
     bot = group.bot.astype(np.int64)
-    keys, scores = [np.zeros(0, np.int64)], [np.zeros(0)]
+    keys, points = [np.zeros(0, np.int64)], [np.zeros((2, 0))]
     for first, second, score in group.pairs():
         ours, theirs = bot[:, first], bot[:, second]
         keys.append((np.minimum(ours, theirs) * bots + np.maximum(ours, theirs)).ravel())
-        scores.append(np.where(ours < theirs, score, 1 - score).ravel())
-    lower_scores = np.concatenate(scores)
-    return np.concatenate(keys), np.stack([lower_scores, 1 - lower_scores])
+        lower_score = np.where(ours < theirs, score, 1 - score)
+        both = np.stack([lower_score, 1 - lower_score])
+        if group.times is not None:
+            both *= group.times[:, None]
+        points.append(both.reshape(2, -1))
+    return np.concatenate(keys), np.concatenate(points, axis=1)
 
 
 def _merged(bots: int, parts: Sequence[tuple[Integers, Floats]]) -> tuple[Integers, Floats]:

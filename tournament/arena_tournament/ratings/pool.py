@@ -31,6 +31,9 @@ class Pool(Protocol):
 
     def fit(self, pairs: PairTotals, groups: Sequence[Matches], prior: float) -> None: ...
 
+    def centre_on(self, bots: Integers) -> None:
+        """Makes "the mean" that of these bots alone."""
+
     def variance(self, first: int, second: int | None) -> Variance:
         """Of the first's lead over the second, or over the mean."""
 
@@ -59,6 +62,14 @@ class SmallPool:
         if fit.near_sweep.any():
             self._widening = _sandwich(sensitivity, pairs.laplacian(fit.near_sweep_scatter))
         self._shifts = sensitivity @ _near_sweep_scores(pairs, fit)
+
+    def centre_on(self, bots: Integers) -> None:
+        self.strength -= self.strength[bots].mean()
+        self._shifts -= self._shifts[bots].mean(axis=0)
+        for covariance in (self._covariance, self._widening):
+            if covariance is not None:
+                covariance -= covariance[bots].mean(axis=0)
+                covariance -= covariance[:, bots].mean(axis=1, keepdims=True)
 
     def variance(self, first: int, second: int | None) -> Variance:
         def within(covariance: Floats | None) -> float:

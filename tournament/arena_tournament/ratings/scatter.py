@@ -24,7 +24,7 @@ class Scatter(NamedTuple):
 
 def measure_scatter(groups: Sequence[Matches], strength: Floats) -> Scatter:
     bots = len(strength)
-    products, deals = np.zeros(bots * bots), np.zeros(bots, np.int64)
+    products, deals = np.zeros(bots * bots), repeated_deals(groups, bots)
     for deal, bot, totals in residuals_by_deal(groups, strength):
         deals += np.bincount(bot, minlength=bots)
         _, starts, sizes = np.unique(deal, return_index=True, return_counts=True)
@@ -35,6 +35,16 @@ def measure_scatter(groups: Sequence[Matches], strength: Floats) -> Scatter:
                 values = totals[some][:, :, None] * totals[some][:, None, :]
                 np.add.at(products, cells.ravel(), values.ravel())
     return Scatter(products.reshape(bots, bots), deals)
+
+
+def repeated_deals(groups: Sequence[Matches], bots: int) -> Integers:
+    """Counts for each bot the deals that have no rows of their own, as another stands for them."""
+    deals = np.zeros(bots, np.int64)
+    for group in groups:
+        if group.times is not None:
+            _, firsts = np.unique(group.deal, return_index=True)
+            np.add.at(deals, group.bot[firsts], group.times[firsts, None] - 1)
+    return deals
 
 
 def residuals_by_deal(
@@ -48,7 +58,7 @@ def residuals_by_deal(
     deals_a_part = 1 + len(distinct) // parts
     for first in range(0, len(distinct), deals_a_part):
         part = [
-            Matches(group.bot[rows], group.rank[rows], number[rows])
+            group._replace(deal=number).rows(rows)
             for group, number in zip(groups, numbers_by_group, strict=True)
             for rows in [np.flatnonzero((first <= number) & (number < first + deals_a_part))]
         ]
@@ -69,4 +79,7 @@ def _residuals(group: Matches, strength: Floats) -> Floats:
         surprise = score - expected_score(seated[:, first] - seated[:, second])
         residuals[:, first] += surprise
         residuals[:, second] -= surprise
+    if group.times is not None:
+        # They are only ever used squared.
+        residuals *= np.sqrt(group.times)[:, None]
     return group.weight * residuals.ravel()
