@@ -194,9 +194,10 @@ def _split_by_pool(totals: PairTotals, groups: Sequence[Matches]) -> Iterator[_P
         sides = within[totals.first[places]], within[totals.second[places]]
         points = totals.points[:, places], totals.weighted_points[:, places]
         matches = [
-            group.rows(own[pool])._replace(bot=within[group.bot[own[pool]]])
+            part.numbered(within[part.bot], part.deal)
             for group, own in zip(groups, rows, strict=True)
             if pool in own
+            for part in [group.rows(own[pool])]
         ]
         yield _Part(
             members[pool].tolist(), PairTotals(len(members[pool]), *sides, *points), matches

@@ -1,7 +1,7 @@
 """Finishing places as columns, and what they add up to for each pair of bots."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,12 +22,18 @@ class Matches(NamedTuple):
     rank: NDArray[Any]
     #: A number for each match. Those that share one shared their luck.
     deal: Integers
-    #: For each match, how many deals with the very same results its own stands for. None: one.
-    times: Integers | None = None
+
+    @property
+    def times(self) -> Integers | None:
+        """For each match, how many deals its own stands for. None: only itself."""
+        return None
 
     def rows(self, chosen: Integers | slice) -> "Matches":
-        times = None if self.times is None else self.times[chosen]
-        return Matches(self.bot[chosen], self.rank[chosen], self.deal[chosen], times)
+        return _matches(*(None if one is None else one[chosen] for one in (*self, self.times)))
+
+    def numbered(self, bot: Integers, deal: Integers) -> "Matches":
+        """The same matches, with other numbers for their bots and deals."""
+        return _matches(bot, self.rank, deal, self.times)
 
     @property
     def weight(self) -> float:
@@ -46,6 +52,25 @@ class Matches(NamedTuple):
         first: NDArray[np.bool_] = self.rank == self.rank.min(axis=1, keepdims=True)
         first &= first.sum(axis=1, keepdims=True) == 1
         return first
+
+
+class RepeatedMatches(Matches):
+    """Matches in which one deal stands for all that had the same bots in the same places."""
+
+    _times: Integers
+
+    def __new__(cls, bot: Integers, rank: NDArray[Any], deal: Integers, times: Integers) -> Self:
+        matches = super().__new__(cls, bot, rank, deal)
+        matches._times = times
+        return matches
+
+    @property
+    def times(self) -> Integers:
+        return self._times
+
+
+def _matches(*columns: Any) -> Matches:
+    return Matches(*columns[:3]) if columns[3] is None else RepeatedMatches(*columns)
 
 
 class PairTotals(NamedTuple):

@@ -58,7 +58,7 @@ def residuals_by_deal(
     deals_a_part = 1 + len(distinct) // parts
     for first in range(0, len(distinct), deals_a_part):
         part = [
-            group._replace(deal=number).rows(rows)
+            group.numbered(group.bot, number).rows(rows)
             for group, number in zip(groups, numbers_by_group, strict=True)
             for rows in [np.flatnonzero((first <= number) & (number < first + deals_a_part))]
         ]
