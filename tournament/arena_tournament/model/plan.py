@@ -9,6 +9,7 @@ from typing import Any
 
 from arena_tournament.model.bot import LaunchSpec
 from arena_tournament.model.conditions import Conditions
+from arena_tournament.model.ladder import Entrance, LadderPlan, LadderState
 from arena_tournament.model.league import About, Sandbox
 from arena_tournament.model.version import BotVersion
 
@@ -23,6 +24,7 @@ class PlanKind(StrEnum):
 
     LEAGUE = "league"
     COMPARISON = "comparison"
+    LADDER = "ladder"
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class BoardPlan:
     about: dict[str, About] = field(default_factory=dict)
     #: Whether it is cut down to one bot's tables, so that it says nothing of who won.
     partial: bool = False
+    #: A ladder plans no tables ahead, and the matches of its earlier versions count too.
+    ladder: LadderPlan | None = None
 
     @property
     def name(self) -> str:
@@ -67,7 +71,7 @@ class BoardPlan:
     @property
     def why_unplayed(self) -> str | None:
         """Says why the board is over without a match, if it is."""
-        if self.tables or self.untried or self.partial:
+        if self.tables or self.untried or self.partial or self.ladder:
             return None
         if self.gauntlet and not any(bot.name in self.gauntlet for bot in self.entrants):
             return "every bot of its gauntlet is withdrawn"
@@ -87,6 +91,8 @@ class BoardPlan:
 
     def is_complete(self, played: int) -> bool:
         """Says whether nothing is left to play, once so many matches count."""
+        if self.ladder:
+            return self.ladder.state is LadderState.CLOSED
         return not self.untried and played == self.planned_matches
 
 
@@ -155,7 +161,12 @@ def _board_plan(board: dict[str, Any]) -> BoardPlan:
             for name, about in board.get("about", {}).items()
         },
         board.get("partial", False),
+        ladder=_ladder_plan(**board["ladder"]) if board.get("ladder") else None,
     )
+
+
+def _ladder_plan(state: str, entrances: list[Any]) -> LadderPlan:
+    return LadderPlan(LadderState(state), tuple(Entrance(*entrance) for entrance in entrances))
 
 
 def _launching(launching: dict[str, Any]) -> Launching:

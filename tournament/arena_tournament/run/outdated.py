@@ -26,7 +26,8 @@ def outdated_lines(lineups: Sequence[Lineup], results: Results, given: Given) ->
     added = [lineup for lineup in lineups if lineup.board.name not in earlier_names]
     for earlier in results.plan.boards:
         stored = results.progress[earlier.name].played
-        if not stored:
+        # A ladder's matches go on counting for it, whatever is run after.
+        if not stored or earlier.ladder:
             continue
         if (lineup := by_name.get(earlier.name)) is None:
             lost, reasons = stored, [_why_board_is_gone(earlier, added)]

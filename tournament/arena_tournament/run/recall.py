@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena_tournament.hosting.given import Given
 from arena_tournament.model.bot import Bot
-from arena_tournament.model.plan import BoardPlan
+from arena_tournament.model.plan import BoardPlan, PlanKind
 from arena_tournament.run.lineup import Lineup
 from arena_tournament.run.outdated import outdated_lines
 from arena_tournament.store.reader import Results
@@ -39,7 +39,7 @@ def begin_run(lineups: Sequence[Lineup], store: StoreWriter, private: Sequence[P
         for line in recall(lineups, results, given):
             notify(line)
         untried = {lineup.board.name: lineup.plan for lineup in lineups if lineup.untried}
-        if not untried:
+        if not untried or plan.kind is PlanKind.LADDER:
             return given
         tables = {board.name: results.current_tables_in_rounds(board.name) for board in plan.boards}
     boards = [_awaiting(board, untried.pop(board.name, None)) for board in plan.boards]

@@ -28,6 +28,10 @@ _COLUMNS = {
     # Every name that a team has had.
     "names": "folded TEXT PRIMARY KEY, name TEXT NOT NULL, team INTEGER NOT NULL",
     "sessions": "cookie_hash TEXT PRIMARY KEY, token_hash TEXT NOT NULL, ends REAL NOT NULL",
+    "challenges": """
+        id INTEGER PRIMARY KEY AUTOINCREMENT, team INTEGER NOT NULL, board TEXT NOT NULL,
+        opponent TEXT NOT NULL, asked TEXT NOT NULL, status TEXT NOT NULL DEFAULT 'waiting',
+        reason TEXT NOT NULL DEFAULT '', matches TEXT NOT NULL DEFAULT '[]'""",
     "submissions": """
         id INTEGER PRIMARY KEY AUTOINCREMENT, team INTEGER NOT NULL, file TEXT NOT NULL,
         received TEXT NOT NULL, digest TEXT NOT NULL, uploaded INTEGER NOT NULL,

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.errors import InputError
+from arena_tournament.model.ladder import LADDER
 from arena_tournament.model.match import PackedBlock, StoredMatch
-from arena_tournament.model.plan import BoardPlan, Plan
+from arena_tournament.model.plan import BoardPlan, Plan, PlanKind
 from arena_tournament.model.table import NO_ROUND, Round, Table, TableInRound
 from arena_tournament.model.version import BotVersion
 from arena_tournament.store.database import NoResultsError, open_for_reading
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 _BLOCKS = 'blocks JOIN tables ON tables.id = blocks."table"'
 _VERSIONS = "versions JOIN bots ON bots.id = versions.bot"
 _COUNTED = "max(0, min(matches, wanted - first))"
-_WHOLE_BLOCKS = (
+WHOLE_BLOCKS = (
     "SELECT conditions, versions, series, round, wanted - first, sandboxed, ended, "
     f"matches, ids, seats, moves FROM {_BLOCKS} LEFT JOIN moves ON moves.block = blocks.id"
 )
@@ -48,22 +49,36 @@ class StoredVersion(NamedTuple):
     current: bool
 
 
+class LadderBlock(NamedTuple):
+    id: int
+    #: The store's numbers for them, by slot, with commas between.
+    versions: str
+    matches: int
+    ids: bytes
+    seats: bytes
+    ended: str
+
+
 class Results:
     """One consistent state of the store: open it anew to see later matches. For one thread.
 
     With `untouched`, not even the index of a killed run's log is rewritten. SQLite shares that
     index within a process, so this process cannot then write to the store until it is closed.
+    With `ladder`, the folder reads as its ladder left it, even after a final.
     """
 
-    def __init__(self, folder: Path, *, untouched: bool = False) -> None:
+    def __init__(self, folder: Path, *, untouched: bool = False, ladder: bool = False) -> None:
         self.folder = folder
         self._database = open_for_reading(folder, untouched)
         try:
             with explained(folder):
-                row = self._database.execute("SELECT json FROM plan").fetchone()
-                if row is None:
-                    raise NoResultsError(f"{folder} holds no results yet")
-                self.plan = Plan.from_json(row[0])
+                self._plans = [text for (text,) in self._rows("SELECT json FROM plan")]
+                if len(self._plans) <= ladder:
+                    what = "ladder" if ladder else "results yet"
+                    raise NoResultsError(f"{folder} holds no {what}")
+                self.plan = Plan.from_json(self._plans[ladder])
+                if self.plan.kind is PlanKind.LADDER:
+                    self._count_ladder_tables()
         except BaseException:
             self.close()
             raise
@@ -85,7 +100,15 @@ class Results:
     def revision(self) -> tuple[int, str]:
         """A value that is cheap to read, and differs whenever the matches or the plan do."""
         ((last_block,),) = self._rows("SELECT coalesce(max(id), 0) FROM blocks")
-        return last_block, self.plan.to_json()
+        return last_block, "".join(self._plans)
+
+    @cached_property
+    def ladder_plan(self) -> Plan | None:
+        """The plan of the folder's ladder, which a later run leaves as it is."""
+        if self.plan.kind is PlanKind.LADDER:
+            return self.plan
+        with explained(self.folder):
+            return Plan.from_json(self._plans[1]) if len(self._plans) > 1 else None
 
     @cached_property
     def progress(self) -> dict[str, BoardProgress]:
@@ -107,12 +130,16 @@ class Results:
         )
 
     def outcomes(self, board: BoardPlan) -> Outcomes:
-        """The matches that count on a board."""
+        """The matches that count on a board. A ladder's earlier versions follow its entrants."""
         # Imported here to keep numpy out of the commands that have no use for it.
         from arena_tournament.store.outcomes import join_blocks
 
         names = [version.name for version in board.entrants]
         places = self._places_on(board)
+        if board.ladder:
+            versions_by_key = self.ladder_versions(board)
+            names = [version.name for version in versions_by_key.values()]
+            places = {str(key): place for place, key in enumerate(versions_by_key)}
         players = board.conditions.players
         ids, seats = bytearray(), bytearray()
         table_bots: list[int] = []
@@ -128,6 +155,25 @@ class Results:
                 table_bots.extend(map(places.__getitem__, versions.split(",")))
                 counts.append(count)
             return join_blocks(names, players, ids, seats, table_bots, counts)
+
+    def ladder_versions(self, board: BoardPlan) -> dict[int, BotVersion]:
+        """Gives a ladder's versions by the store's number: its entrants, and then the others."""
+        places = self._places_on(board)
+        keys = [*map(int, sorted(places, key=places.__getitem__))]
+        keys += [key for key, _ in board.ladder.entrances] if board.ladder else []
+        return {key: self._versions[key] for key in keys}
+
+    def ladder_blocks(self, conditions: Conditions, first: int) -> Iterator[LadderBlock]:
+        """Yields a ladder's rated blocks in the order stored, from the one with this id on."""
+        rows = self._rows(
+            "SELECT blocks.id, versions, matches, ids, seats, ended FROM blocks CROSS JOIN tables "
+            'ON tables.id = blocks."table" WHERE blocks.id >= ? AND series = ? AND conditions = ? '
+            "ORDER BY blocks.id",
+            first,
+            LADDER,
+            self._conditions_id(conditions),
+        )
+        return map(LadderBlock._make, rows)
 
     def matches(self, *, outdated: bool = False, bot: str | None = None) -> Iterator[StoredMatch]:
         """The matches that count, or all; in an order that does not depend on when they ended."""
@@ -147,7 +193,7 @@ class Results:
             if bot is None or bot in names
         )
         for *_, table in tables:
-            for row in self._rows(f"{_WHOLE_BLOCKS} WHERE tables.id = ? ORDER BY first", table):
+            for row in self._rows(f"{WHOLE_BLOCKS} WHERE tables.id = ? ORDER BY first", table):
                 yield from (match for match in self._unpack(row) if match.current or outdated)
 
     def match(self, match_id: str) -> StoredMatch:
@@ -176,7 +222,7 @@ class Results:
         versions = [
             match
             for _, block, place in reversed(found)
-            for row in self._rows(f"{_WHOLE_BLOCKS} WHERE blocks.id = ?", block)
+            for row in self._rows(f"{WHOLE_BLOCKS} WHERE blocks.id = ?", block)
             for match in self._unpack(row, place)
         ]
         return max(versions, key=lambda match: match.current)
@@ -238,6 +284,14 @@ class Results:
         query = "SELECT version, seconds_a_match FROM passed_trials WHERE conditions = ?"
         rows = self._rows(query, self._conditions_id(conditions))
         return [(self._versions[version], seconds) for version, seconds in rows]
+
+    def _count_ladder_tables(self) -> None:
+        """Hides `tables` behind a view in which all the ladder's count, and no others."""
+        boards = ",".join(str(self._conditions_id(b.conditions)) for b in self.plan.boards)
+        self._database.execute(
+            "CREATE TEMP VIEW tables AS SELECT id, conditions, versions, series, round, "
+            f"(series = '{LADDER}' AND conditions IN ({boards})) << 31 AS wanted FROM main.tables"
+        )
 
     def _rows(self, query: str, *parameters: object) -> Iterator[Any]:
         with explained(self.folder):

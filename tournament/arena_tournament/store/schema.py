@@ -6,6 +6,7 @@ APPLICATION_ID = int.from_bytes(b"TTAr")
 ISO_TIME = "'%Y-%m-%dT%H:%M:%SZ'"
 
 _COLUMNS = {
+    # The latest run's plan and, in a second row, the ladder's, if the folder has had one.
     "plan": "json TEXT NOT NULL",
     "conditions": "id INTEGER PRIMARY KEY, identity TEXT NOT NULL UNIQUE, json TEXT NOT NULL",
     "bots": "id INTEGER PRIMARY KEY, identity TEXT NOT NULL UNIQUE, name TEXT NOT NULL",

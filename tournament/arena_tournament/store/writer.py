@@ -89,7 +89,7 @@ class StoreWriter:
         """Makes these boards and tables the ones that count. Returns each table's id, by board."""
         table_ids: dict[str, dict[AnyTable, int]] = {}
         with self._transaction() as database:
-            database.execute("UPDATE plan SET json = ?", (plan.to_json(),))
+            database.execute("UPDATE plan SET json = ? WHERE rowid = 1", (plan.to_json(),))
             database.execute("UPDATE tables SET wanted = 0 WHERE wanted")
             for board in plan.boards:
                 conditions = self._conditions_id(board.conditions)
