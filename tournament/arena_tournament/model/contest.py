@@ -44,7 +44,7 @@ class Submission:
     #: False for one that the organiser imported.
     uploaded: bool
     status: Status = Status.QUEUED
-    #: Why it is rejected.
+    #: Why it is rejected, or why it is queued again.
     reason: str = ""
     log: str = ""
     #: What was assumed or changed in tidying it, a sentence each.
@@ -55,3 +55,7 @@ class Submission:
     contents: str | None = None
     #: The `BotVersion.version` that its results are stored under, once it is accepted.
     snapshot: str | None = None
+    #: By `Conditions.identity`, the seconds that it thought in a match of its trial.
+    trials: dict[str, float] = field(default_factory=dict, hash=False)
+    #: How often the machine or a registry has kept it from being judged.
+    postponed: int = 0

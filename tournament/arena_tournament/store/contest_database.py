@@ -36,7 +36,10 @@ _COLUMNS = {
         id INTEGER PRIMARY KEY AUTOINCREMENT, team INTEGER NOT NULL, file TEXT NOT NULL,
         received TEXT NOT NULL, digest TEXT NOT NULL, uploaded INTEGER NOT NULL,
         status TEXT NOT NULL, reason TEXT NOT NULL DEFAULT '', log TEXT NOT NULL DEFAULT '',
-        assumed TEXT NOT NULL DEFAULT '[]', version INTEGER, contents TEXT, snapshot TEXT""",
+        assumed TEXT NOT NULL DEFAULT '[]', version INTEGER, contents TEXT, snapshot TEXT,
+        trials TEXT NOT NULL DEFAULT '{}',
+        -- How often it could not be judged, and the Unix time of its next try.
+        postponed INTEGER NOT NULL DEFAULT 0, due REAL NOT NULL DEFAULT 0""",
 }
 
 
@@ -79,6 +82,8 @@ class ContestDatabase:
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
         with explained(self.folder, CONTEST_FILE), closing(connect(self._file)) as database:
+            # A commit is the removal of the journal, which only EXTRA waits for.
+            database.execute("PRAGMA synchronous = EXTRA")
             database.execute(begin)
             self._check_format(database)
             with database:
