@@ -30,7 +30,8 @@ def _kill_marked(mark: str) -> None:
     for _ in range(_KILL_ROUNDS):
         found = False
         for process in psutil.process_iter():
-            with suppress(psutil.Error, OSError):
+            # On macOS, psutil raises SystemError for some environments that it cannot read.
+            with suppress(psutil.Error, OSError, SystemError):
                 if process.environ().get(MARK_VARIABLE) == mark:
                     process.kill()
                     found = True
