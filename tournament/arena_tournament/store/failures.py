@@ -16,6 +16,9 @@ _OF_THE_MACHINE = (
     *("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_PERM"),
     *("SQLITE_NOMEM", "SQLITE_PROTOCOL", "SQLITE_NOLFS"),
 )
+#: How SQLite refuses a statement that is newer than itself.
+_NOT_UNDERSTOOD = ("syntax error", "no such function", "unrecognized token")
+_OLDEST_SQLITE = "3.34"
 _LEAST_ROOM = 2**20
 
 
@@ -40,6 +43,11 @@ def explained(folder: Path, file_name: str = RESULTS_FILE) -> Iterator[None]:
             raise ArenaError(
                 f"{file} is locked by another program, such as an export that is waiting for its "
                 "pager; end that, and run the same command again"
+            ) from error
+        if name == "SQLITE_ERROR" and any(sign in str(error) for sign in _NOT_UNDERSTOOD):
+            raise ArenaError(
+                f"cannot use {file}: this Python has SQLite {sqlite3.sqlite_version}, which "
+                f"refused a statement ({error}). SQLite {_OLDEST_SQLITE} or later is needed"
             ) from error
         raise DamagedStoreError(f"{file} is damaged ({error}); it was left as it is") from error
     except (zlib.error, struct.error, ValueError, KeyError, IndexError, TypeError) as error:
