@@ -1,0 +1,1 @@
+"""A board's stages. Who meets next, and who has won, follow from the seeding and the results."""
