@@ -13,6 +13,7 @@ from arena_bots.by_hand import KEEPALIVE, plain, play_by_hand, tls_hint, tls_pro
 from arena_bots.parameters import LAUNCHED_VARIABLE
 from arena_bots.strategy import AnyTurn, Bot, Strategy, as_bot, index_of
 from arena_bots.turn import Turn
+from arena_games.messages import LONGEST_NOTE
 from arena_games.registry import PLAYING_VARIABLE, game_class
 from arena_proto.v1 import arena_pb2, arena_pb2_grpc
 
@@ -29,6 +30,9 @@ _CHANNEL_OPTIONS = [
     ("grpc.use_local_subchannel_pool", 1),
 ]
 _LONGEST_ERROR = 500
+_MESSAGE_BYTES = 2**20
+#: So many fit in a message, whatever they hold.
+_MOVES_THAT_FIT = 256
 
 
 def run(
@@ -39,8 +43,11 @@ def run(
     max_batch: int = 1024,
     address: str | None = None,
     token: str | None = None,
+    one_match_at_a_time: bool = False,
 ) -> None:
     """Plays until the server ends the stream. An exception in the strategy costs that one match.
+
+    With `one_match_at_a_time`, the strategy may keep its match in global variables.
 
     `address` and `token` default to the variables ARENA_ADDRESS and ARENA_TOKEN. ARENA_CA (a PEM
     file to trust) or ARENA_TLS=1 switches TLS on. A bot that was started by hand prints each
@@ -57,6 +64,7 @@ def run(
         token=token or os.environ.get("ARENA_TOKEN", ""),
         games=games,
         max_batch=max_batch,
+        one_match_at_a_time=one_match_at_a_time,
     )
     if game := os.environ.get(PLAYING_VARIABLE):
         # Before Hello, or importing the rules would be charged to the first move.
@@ -116,7 +124,8 @@ def _play(channel: grpc.Channel, hello: arena_pb2.Hello, bot: Bot) -> None:
                 except Exception:
                     traceback.print_exc()
             if response.turns:
-                requests.put(_answer(bot, response.turns[:]))
+                for request in _within_cap(_answer(bot, response.turns[:])):
+                    requests.put(request)
     finally:
         requests.put(None)
 
@@ -139,7 +148,17 @@ def _answer(bot: Bot, messages: Sequence[arena_pb2.Turn]) -> arena_pb2.PlayReque
             _print_authors_frames(error)
             text = f"{type(error).__name__}: {error}"[:_LONGEST_ERROR]
             move.error = text.encode(errors="replace").decode()
+        if turn.noted:
+            move.note = turn.noted[:LONGEST_NOTE].encode(errors="replace").decode()
     return request
+
+
+def _within_cap(request: arena_pb2.PlayRequest) -> list[arena_pb2.PlayRequest]:
+    """Splits answers whose notes and errors would make one message too large."""
+    moves, size = request.moves, _MOVES_THAT_FIT
+    if len(moves) <= size or request.ByteSize() < _MESSAGE_BYTES:
+        return [request]
+    return [arena_pb2.PlayRequest(moves=moves[at : at + size]) for at in range(0, len(moves), size)]
 
 
 def _print_authors_frames(error: Exception) -> None:

@@ -15,7 +15,15 @@ from arena_proto.v1 import arena_pb2
 class Turn(Generic[View, Action]):
     """One decision. Its parts are decoded when first read, so a bot pays only for what it uses."""
 
-    __slots__ = ("_codec", "_decision", "_legal_actions", "_message", "_observation", "_rng")
+    __slots__ = (
+        "_codec",
+        "_decision",
+        "_legal_actions",
+        "_message",
+        "_observation",
+        "_rng",
+        "noted",
+    )
 
     def __init__(self, message: arena_pb2.Turn) -> None:
         self._message = message
@@ -23,6 +31,8 @@ class Turn(Generic[View, Action]):
         self._observation: View | None = None
         self._legal_actions: tuple[Action, ...] | None = None
         self._rng: random.Random | None = None
+        #: What `note` was last given.
+        self.noted = ""
 
     @classmethod
     def at(
@@ -57,6 +67,10 @@ class Turn(Generic[View, Action]):
         if self._rng is None:
             self._rng = turn_random(self._message.seed)
         return self._rng
+
+    def note(self, text: object) -> None:
+        """Attaches a remark to the move, for the replay. A later one takes its place."""
+        self.noted = str(text)
 
     @property
     def message(self) -> arena_pb2.Turn:

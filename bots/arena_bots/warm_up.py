@@ -12,6 +12,7 @@ from arena_bots.strategy import AnyTurn
 from arena_bots.turn import Turn
 from arena_games.match import Match
 from arena_games.registry import game_class
+from arena_proto.v1 import arena_pb2
 
 MATCH_ID = "warm-up"
 _MOVE_TIME_MS = 100
@@ -27,6 +28,15 @@ def warm_up_turn(game: str) -> AnyTurn:
     turn = Turn.at(rules, Match(rules, MATCH_ID.encode()).state, match_id=MATCH_ID)
     turn.message.move_time_ms = _MOVE_TIME_MS
     return turn
+
+
+def warm_up_end(game: str) -> arena_pb2.MatchEnd:
+    """The end of that match: a draw without scores, in the turn's position."""
+    turn, rules = warm_up_turn(game), game_class(game)
+    ranks = [1] * min(rules.player_counts)
+    end = arena_pb2.MatchEnd(match_id=MATCH_ID, game=game, seat=turn.seat, ranks=ranks)
+    end.observation.value = rules.codec.encode_observation(turn.observation)
+    return end
 
 
 def only_waits_for_input(pid: int) -> bool:

@@ -4,6 +4,9 @@ from arena_games.match import Match
 from arena_games.record import Record
 from arena_proto.v1 import arena_pb2
 
+#: The characters of a move's note that the referee keeps.
+LONGEST_NOTE = 200
+
 
 def turn_seed(seat_seed: int, decisions: int) -> int:
     """`Turn.seed` for a seat that has made so many decisions: one round of SplitMix64."""

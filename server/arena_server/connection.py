@@ -31,7 +31,8 @@ class Connection:
     def __init__(self, hello: arena_pb2.Hello) -> None:
         self.name = hello.name
         self.games = tuple(hello.games)
-        self.max_batch = max(1, hello.max_batch)
+        self.one_match_at_a_time = hello.one_match_at_a_time
+        self.max_batch = 1 if self.one_match_at_a_time else max(1, hello.max_batch)
         self.closed = asyncio.Event()
         #: The rule that the bot broke, if that is why the connection was closed.
         self.offence: str | None = None

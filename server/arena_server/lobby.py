@@ -4,6 +4,7 @@ import asyncio
 import random
 import secrets
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from itertools import count
 from math import inf
@@ -38,6 +39,8 @@ class Opponents:
     name: str
     bots: Sequence[SharedBot]
     tables: int = 0
+    #: Held for each match, if the bots have asked for one at a time.
+    in_match: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 @dataclass(eq=False)
@@ -47,6 +50,8 @@ class Room:
     #: Empty: the visitors play each other.
     opponents: Sequence[Opponents] = ()
     waiting: list["Visit"] = field(default_factory=list)
+    #: Whether the server's own bots have asked for that.
+    one_match_at_a_time: bool = False
 
 
 @dataclass(eq=False)
@@ -153,7 +158,8 @@ class Lobby:
         for _ in range(_MATCHES_TOGETHER if wanted == inf else int(wanted)):
             if not all(visit.connection.ready for visit in party):
                 break
-            await self._play(room, seated, opponents.name)
+            async with opponents.in_match if room.one_match_at_a_time else nullcontext():
+                await self._play(room, seated, opponents.name)
             seated.append(seated.pop(0))
         opponents.tables -= 1
         for visit in party:

@@ -8,6 +8,7 @@ from arena_games.match import Match
 from arena_games.record import FaultKind
 from arena_server.causes import Diagnosis
 from arena_server.connection import Connection
+from arena_server.notes import cleaned_note
 from arena_server.player import Player
 from arena_server.seating import SeatedMatch
 from arena_server.table import TimedLoop
@@ -41,6 +42,8 @@ class Answers(NamedTuple):
     indices: list[int]
     seconds: float
     failure: Failure | None = None
+    #: For each question, what the bot said of its move, if anything.
+    notes: Sequence[str] = ()
 
 
 async def ask(
@@ -61,7 +64,8 @@ async def ask(
             return Answers(
                 [], seconds, Failure(fault.kind, fault.message, fault.log, blamed, diagnosis)
             )
-    return Answers([seated.decision.index for seated in asked], seconds)
+    indices = [seated.decision.index for seated in asked]
+    return Answers(indices, seconds, notes=[seated.note for seated in asked])
 
 
 class _OneDecision(Match):
@@ -81,6 +85,8 @@ class _OneDecision(Match):
 
 
 class _SeatedQuestion(SeatedMatch):
+    note = ""
+
     def __init__(self, question: Question, player: Player, time_bank: float) -> None:
         game, seats = question.game, question.game.players
         super().__init__(question.match_id, game, b"", [player] * seats, [question.seed] * seats)
@@ -88,6 +94,9 @@ class _SeatedQuestion(SeatedMatch):
         self.seat = self.mover
         self.seat.decisions = question.decisions
         self.seat.draw_on_bank(self.seat.time_bank - time_bank)
+
+    def keep_note(self, player: Player, text: str) -> None:
+        self.note = cleaned_note(text)
 
     def finish(self) -> None:
         """Does nothing, since the real match goes on."""

@@ -13,6 +13,7 @@ from arena_proto.v1 import arena_pb2
 from arena_server.causes import Diagnosis
 from arena_server.clock import Clocks
 from arena_server.connection import Connection
+from arena_server.notes import Notes
 from arena_server.player import Player
 
 _MOST_MILLISECONDS = 2**32 - 1
@@ -50,7 +51,10 @@ class SeatedMatch:
     number = -1
     #: Set if it ended in the kernel.
     finished: Finished | None = None
+    #: Its place among the matches that its table has started.
+    order = 0
     _kernel: KernelMatches
+    _notes: Notes | None = None
     _counts: tuple[Sequence[int], Sequence[float]] | None = None
 
     def __init__(
@@ -96,6 +100,21 @@ class SeatedMatch:
         if self.finished is None:
             raise AttributeError(f"match {self.id} has not ended")
         return self.finished.record()
+
+    @property
+    def notes(self) -> dict[int, str]:
+        """What the bots said of their moves, by place in the record, once the match has ended."""
+        return self._notes.by_move(self.record.moves) if self._notes else {}
+
+    def keep_note(self, player: Player, text: str) -> None:
+        """Keeps a note on the move that the player has just made."""
+        seat = self.players.index(player)
+        if self.number >= 0:
+            decisions = self._kernel.decisions(self.number, seat)
+        else:
+            decisions = self.seats[seat].decisions
+        self._notes = self._notes or Notes()
+        self._notes.add(seat, decisions - 1, text)
 
     @property
     def untouched(self) -> bool:

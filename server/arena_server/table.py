@@ -4,10 +4,12 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from itertools import islice
 from math import inf
+from operator import attrgetter
 from time import monotonic, time
 from typing import NamedTuple
 
 from arena_games.game import OVER, IllegalActionError
+from arena_games.kernel.matches import ILLEGAL_INDEX
 from arena_games.match import Match
 from arena_games.record import FaultKind
 from arena_proto.v1 import arena_pb2
@@ -26,6 +28,7 @@ _WATCHFUL_EXCHANGES = 32
 _FREE_MISHAPS = 3
 _NEVER_LEGAL = 2**32 - 1
 _LONGEST_ERROR = 500
+_NOTE_OF = attrgetter("note")
 _NO_INDEX = Reason("answered with no action_index", Cause.NO_INDEX)
 
 
@@ -71,7 +74,9 @@ class TimedLoop:
         self._on_end = on_end
         self._starts = starts
         self._waiting: dict[Player, deque[SeatedMatch]] = {}
-        self._in_flight = 0
+        #: Matches that had begun when a bot asked for one at a time, each with its mover.
+        self._postponed: deque[tuple[SeatedMatch, Player]] = deque()
+        self._started = self._in_flight = 0
         self._most_in_flight = 1
         self._mover: Player | None = None
         self._watchful = 0
@@ -88,7 +93,10 @@ class TimedLoop:
                 connection = mover.connection or await self._connect(mover)
                 if connection is not None:
                     self._has_started.add(mover)
-                    await self._exchange(mover, connection)
+                    if connection.one_match_at_a_time and self._batch > 1:
+                        self._postpone_all_but_one()
+                    else:
+                        await self._exchange(mover, connection)
                 if budget and monotonic() > self._deadline:
                     self._keep_only(budget.on_spent())
         finally:
@@ -106,6 +114,11 @@ class TimedLoop:
 
     def _start_matches(self) -> bool:
         while self._in_flight < self._most_in_flight:
+            if self._postponed:
+                begun, mover = self._postponed.popleft()
+                self._waiting[mover].append(begun)
+                self._in_flight += 1
+                continue
             seated = next(self._unstarted, None)
             if seated is None:
                 break
@@ -116,12 +129,22 @@ class TimedLoop:
                 # With so many, some bot always has a full batch waiting.
                 self._most_in_flight = self._batch * len(seated.players)
             self._in_flight += 1
+            self._started = seated.order = self._started + 1
             self._route(seated, self._matches.start(seated))
         return self._in_flight > 0
+
+    def _postpone_all_but_one(self) -> None:
+        """Plays on one match at a time. Only its Hello tells that a bot needs this."""
+        begun = [(seated, player) for player, queue in self._waiting.items() for seated in queue]
+        self._postponed.extend(sorted(begun, key=lambda pair: pair[0].order))
+        for queue in self._waiting.values():
+            queue.clear()
+        self._in_flight, self._most_in_flight, self._batch = 0, 1, 1
 
     def _keep_only(self, needed: Callable[[SeatedMatch], bool]) -> None:
         self._deadline = inf
         self._unstarted = filter(needed, self._unstarted)
+        self._postponed = deque(pair for pair in self._postponed if needed(pair[0]))
         for player, queue in self._waiting.items():
             self._waiting[player] = deque(filter(needed, queue))
         self._in_flight = sum(map(len, self._waiting.values()))
@@ -198,16 +221,24 @@ class TimedLoop:
             return
         if move_time is not None and seconds > move_time:
             asked[0].mover.draw_on_bank(seconds - move_time)
-        self._play_moves(asked, moves, seconds / len(asked))
+        self._play_moves(player, asked, moves, seconds / len(asked))
 
     def _play_moves(
-        self, asked: list[SeatedMatch], moves: list[arena_pb2.Move], seconds_each: float
+        self,
+        player: Player,
+        asked: list[SeatedMatch],
+        moves: list[arena_pb2.Move],
+        seconds_each: float,
     ) -> None:
         indices = [
             move.action_index or (0 if move.HasField("action_index") else _NEVER_LEGAL)
             for move in moves
         ]
         next_seats, waiting = self._matches.play(asked, indices, seconds_each), self._waiting
+        if any(map(_NOTE_OF, moves)):
+            for seated, move, seat in zip(asked, moves, next_seats, strict=True):
+                if move.note and seat != ILLEGAL_INDEX:
+                    seated.keep_note(player, move.note)
         for seated, move, seat in zip(asked, moves, next_seats, strict=True):
             if seat >= 0:
                 waiting[seated.players[seat]].append(seated)

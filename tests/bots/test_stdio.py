@@ -8,6 +8,7 @@ from google.protobuf.json_format import ParseDict
 
 from arena_bots import Turn
 from arena_bots.stdio import turn_line
+from arena_bots.warm_up import warm_up_end
 from arena_games.registry import game_class
 from support.scripted_referee import PATIENCE, client, random_turns, scripted_referee
 
@@ -74,7 +75,8 @@ def test_answers_singly_and_in_batches_and_exits_with_the_stream():
         ("print('thinking...'); print('still')", "'thinking...'"),
         ("print('thinking...'); time.sleep(2)", "'thinking...'"),
         ("print()", "''"),
-        ("answer = 'secret 0'", "'secret 0'"),
+        ("print(json.dumps({'depth': 3}))", "depth"),
+        ("answer = '{\"action\": 0'", "action"),
         ("answer = '-1'", "'-1'"),
         ("answer += '\\ndone'", "done"),
         ("answer = '1\\n' + answer", "'1\\n"),
@@ -88,6 +90,51 @@ def test_a_stray_line_is_quoted_and_costs_one_turn(mistake, quote):
         assert quote in error
         assert "standard error" in error
         assert [first, *later] == ANSWERS[:1] + ANSWERS[2:]
+
+
+@pytest.mark.parametrize(
+    ("answer", "index", "error", "note"),
+    [
+        ("turn['action_texts'][2]", 2, "", ""),
+        ("json.dumps({'action': turn['action_texts'][1], 'note': 'sure'})", 1, "", "sure"),
+        ("json.dumps({'action': 0, 'note': 0.5, 'error': None})", 0, "", "0.5"),
+        ("json.dumps({'error': 'no plan'})", 0, "no plan", ""),
+        ("'take 666'", 0, "'take 666', which is not", ""),
+        ("json.dumps({'action': 'resign'})", 0, "'resign', which is not among", ""),
+    ],
+)
+def test_an_answer_may_be_a_text_or_an_error_and_have_a_note(answer, index, error, note):
+    with bridged(f"answer = {answer}") as (referee, _):
+        assert not referee.hello().one_match_at_a_time
+        first, move, *later = referee.moves(TURNS)
+    assert (move.action_index, move.note, bool(move.error)) == (index, note, bool(error))
+    assert error in move.error
+    assert [one.action_index for one in (first, *later)] == ANSWERS[:1] + ANSWERS[2:]
+
+
+@pytest.mark.parametrize("reads_ahead", [False, True])
+def test_a_program_may_ask_for_one_match_at_a_time_and_for_the_ends(reads_ahead):
+    program = textwrap.dedent(f"""
+        import json, sys, threading, time
+        if {reads_ahead}:
+            threading.Thread(target=time.sleep, args=[999], daemon=True).start()
+        print('{{"one_match_at_a_time": true, "match_ends": true}}')
+        for line in map(json.loads, sys.stdin):
+            if line.get("ended"):
+                round = line["observation"]["round"]
+                print(line["match_id"], line["ranks"], round, file=sys.stderr)
+            else:
+                print(0)
+    """)
+    end = warm_up_end("hanamikoji")
+    end.match_id, end.ranks[0] = "m", 2
+    with bridge_for([sys.executable, "-Su", "-c", program]) as (referee, bridge):
+        assert referee.hello().one_match_at_a_time
+        assert referee.ask(TURNS[:1]) + referee.ask(TURNS[1:2], [end]) == [0, 0]
+        referee.end_stream()
+        output = bridge.communicate(timeout=PATIENCE)[0]
+    assert "m [2, 1] 1" in output
+    assert ("warm-up [1, 1] 1" in output) == reads_ahead
 
 
 def test_an_index_out_of_range_is_left_to_the_referee():

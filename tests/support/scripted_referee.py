@@ -46,9 +46,11 @@ class ScriptedReferee(arena_pb2_grpc.ArenaServiceServicer):
 
     def ask(self, turns=(), ended=()):
         """For each turn, the index or the text of the error."""
+        return [getattr(move, move.WhichOneof("answer")) for move in self.moves(turns, ended)]
+
+    def moves(self, turns=(), ended=()):
         self.send(turns, ended)
-        moves = self._moves.get(timeout=PATIENCE)
-        return [getattr(move, move.WhichOneof("answer")) for move in moves]
+        return self._moves.get(timeout=PATIENCE)
 
     def refuse(self, status, sentence):
         self._responses.put((status, sentence))

@@ -179,7 +179,7 @@ class Move(google.protobuf.message.Message):
     """Gives up this match, saying why. The bot goes on with its other matches."""
     note: builtins.str
     """A remark on the chosen action, for the match's replay. No other seat is sent it. The referee
-    keeps its first 200 characters, and 8,000 characters for a seat in one match.
+    keeps its first 200 characters, and 4,096 bytes of a seat's notes in one match.
     """
     def __init__(
         self,

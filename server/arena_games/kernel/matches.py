@@ -178,6 +178,11 @@ class KernelMatches:
         self._release(number)
         return Withdrawn(match, report.decisions[:players], report.seconds[:players])
 
+    def decisions(self, number: int, seat: int) -> int:
+        """Counts the seat's moves so far."""
+        self._read_report(number)
+        return int(self._report.decisions[seat])
+
     def observation(self, number: int, seat: int) -> bytes:
         """The seat's serialised `Observation`."""
         return self._observe(number, seat, seat, None)

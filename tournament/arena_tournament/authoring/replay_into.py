@@ -62,7 +62,7 @@ class ReplayedTurn(NamedTuple):
     question: Question
     then: Response
     now: Response = Response("")
-    #: What the bot wrote during the turn.
+    #: What the bot wrote during the turn, and its note.
     output: str = ""
 
     @property
@@ -186,7 +186,9 @@ async def _ask_each(
         else:
             now = Response(game.action_text(game.legal_actions(state)[answers.indices[0]]))
             time_bank -= max(0.0, answers.seconds - move_time)
-        on_turn(turn._replace(now=now, output="".join(host.take_output().values()).rstrip()))
+        output = "".join(host.take_output().values()).rstrip()
+        said = [output, *(f"note: {note}" for note in answers.notes if note)]
+        on_turn(turn._replace(now=now, output="\n".join(filter(None, said))))
         if failures == _MOST_FAILURES:
             return
 

@@ -63,7 +63,9 @@ class Lanes:
             number, dealt = in_flight.pop(seated)
             if seated.finished:
                 ids = dealt.match_id + dealt.deal_id
-                self._played[number] = pack_finished(ids, dealt.slots, dealt.seeds, seated.finished)
+                self._played[number] = pack_finished(
+                    ids, dealt.slots, dealt.seeds, seated.finished, seated.notes
+                )
                 return
             match = _played_match(seated, dealt)
             self._played[number] = pack_match(match)
@@ -104,4 +106,4 @@ def _played_match(seated: SeatedMatch, dealt: Fixture) -> PlayedMatch:
         for slot, seat in zip(dealt.slots, seated.seats, strict=True)
     )
     diagnoses = {n: seat.diagnosis for n, seat in enumerate(seated.seats) if seat.diagnosis}
-    return PlayedMatch(dealt.match_id, dealt.deal_id, seats, seated.record, diagnoses)
+    return PlayedMatch(dealt.match_id, dealt.deal_id, seats, seated.record, diagnoses, seated.notes)

@@ -39,7 +39,11 @@ def pack_match(match: PlayedMatch) -> PackedMatch:
 
 
 def pack_finished(
-    ids: str, slots: Sequence[int], seeds: Sequence[int], match: "Finished"
+    ids: str,
+    slots: Sequence[int],
+    seeds: Sequence[int],
+    match: "Finished",
+    notes: Mapping[int, str] = {},
 ) -> PackedMatch:
     """Packs a match that ended in a kernel, as `pack_match` would, without reading its moves."""
     rows = map(
@@ -52,7 +56,8 @@ def pack_finished(
         match.seconds,
         seeds,
     )
-    return ids, b"".join(rows), b"[%b,[]]" % match.moves_json
+    more = b",{},%b" % _to_json(notes).encode() if notes else b""
+    return ids, b"".join(rows), b"[%b,[]%b]" % (match.moves_json, more)
 
 
 def join_matches(matches: Sequence[PackedMatch]) -> PackedBlock:

@@ -60,6 +60,9 @@ class GameCheck:
         await self._start()
         await self._single_turns(games[0])
         await self._batches(games[0])
+        if self._bot.connection and self._bot.connection.one_match_at_a_time:
+            # The match of the single turns will never end.
+            self._bot.stop()
         await _start_opponents(opponents)
         end = monotonic() + time_limit
         for place, game in enumerate(games):
@@ -83,6 +86,8 @@ class GameCheck:
         self._report_share("start-up", finding, bot.start_seconds / bot.spec.start_time, advice)
         games = ", ".join(connection.games) or "any game"
         turns = counted(connection.max_batch, "turn")
+        if connection.one_match_at_a_time:
+            turns = "one match"
         self._report(Step(Verdict.OK, "Hello", f"plays {games}; takes {turns} at a time"))
 
     async def _single_turns(self, game: AnyGame) -> None:

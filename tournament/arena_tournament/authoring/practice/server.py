@@ -100,7 +100,7 @@ async def _keep_playable(rooms: list[Room], entry: Entry, lend_builtins: bool) -
     for room in list(rooms):
         player = room.opponents[0].bots[0].player
         try:
-            await player.connect()
+            room.one_match_at_a_time = (await player.connect()).one_match_at_a_time
         except CannotStartError as error:
             message, log = player.explain(str(error))
             message = with_withheld_note(entry.program, lend_builtins, message, log)
