@@ -5,19 +5,39 @@ GENERATOR := .venv-proto/installed
 KERNEL_FOLDERS := server/arena_games/kernel $(wildcard server/arena_games/*/kernel)
 C_FILES := $(wildcard $(KERNEL_FOLDERS:%=%/*.[ch]))
 C_WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow
-PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile
+PYTEST = OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile
+QUICK_TESTS := -m 'not slow and not toolchain'
+OLDEST_PYTHON ?= python3.11
+# The newest that Ray has a wheel for.
+NEWEST_PYTHON ?= python3.14
 
-.PHONY: run test test-slow lint proto check-proto bench ladder soak simulate compare-kernels fuzz constraints
+.PHONY: run test test-slow test-versions test-oldest test-newest lint proto check-proto bench ladder soak simulate compare-kernels fuzz constraints
 
 run: $(INSTALLED)
 	$(BIN)/tournament run league.yaml
 
 test: $(INSTALLED)
-	$(PYTEST) -m 'not slow and not toolchain'
+	$(PYTEST) $(QUICK_TESTS)
 
 # The other languages' builds, the slowest leagues, and earlier releases against this code.
 test-slow: $(INSTALLED)
 	$(PYTEST) -m 'slow or toolchain'
+
+# The quick tests at both ends of what pyproject.toml allows, each in an environment of its own.
+test-versions: test-oldest test-newest
+
+test-oldest: BIN := .venv-oldest/bin
+test-oldest:
+	$(OLDEST_PYTHON) -m venv --clear .venv-oldest
+	$(BIN)/python scripts/floors.py > .venv-oldest/floors.txt
+	$(BIN)/pip install --quiet --constraint .venv-oldest/floors.txt --editable '.[dev]'
+	$(PYTEST) $(QUICK_TESTS)
+
+test-newest: BIN := .venv-newest/bin
+test-newest:
+	$(NEWEST_PYTHON) -m venv --clear .venv-newest
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(PYTEST) $(QUICK_TESTS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

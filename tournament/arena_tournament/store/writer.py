@@ -102,12 +102,18 @@ class StoreWriter:
                     versions = ",".join(
                         ids[name] for name in sorted(key.table, key=identities.__getitem__)
                     )
-                    table_ids[board.name][given] = database.execute(
+                    row = conditions, versions, *key.round
+                    database.execute(
                         "INSERT INTO tables (conditions, versions, series, round, wanted) "
                         "VALUES (?, ?, ?, ?, ?) ON CONFLICT (conditions, versions, series, round) "
-                        "DO UPDATE SET wanted = excluded.wanted RETURNING id",
-                        (conditions, versions, *key.round, wanted),
-                    ).fetchone()[0]
+                        "DO UPDATE SET wanted = excluded.wanted",
+                        (*row, wanted),
+                    )
+                    table_ids[board.name][given] = self._number(
+                        "SELECT id FROM tables "
+                        "WHERE conditions = ? AND versions = ? AND series = ? AND round = ?",
+                        *row,
+                    )
         return table_ids
 
     def add_blocks(
