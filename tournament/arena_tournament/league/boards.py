@@ -9,7 +9,9 @@ from arena_tournament.league.bot_file import plays
 from arena_tournament.league.document import Document, Place
 from arena_tournament.league.schema import MOST_TABLES, BoardSection, LeagueSection
 from arena_tournament.league.spelling import quoted, suggestion
+from arena_tournament.league.stages import check_field, check_stages, seeds_of, stages_of
 from arena_tournament.model.league import Board, Entry
+from arena_tournament.schedule.stages.outline import outlines
 from arena_tournament.schedule.tables import count_tables
 
 MOST_BOARDS = 100
@@ -34,6 +36,7 @@ def check_games(sections: Sequence[BoardSection], document: Document) -> None:
             )
         lines.setdefault(name, document.line(place))
         _check_rules(section, document, place)
+        check_stages(section, _players(section), document, place)
 
 
 def _players(section: BoardSection) -> int:
@@ -91,6 +94,8 @@ def board_of(section: BoardSection) -> Board:
         deals=section.deals,
         options=section.options,
         tables=section.tables,
+        stages=stages_of(section),
+        seeds=seeds_of(section)[0],
     )
 
 
@@ -121,16 +126,20 @@ def _board(
         (name, (*place, "gauntlet", index)) for index, name in enumerate(section.gauntlet)
     ]
     named += [(name, (*place, "anchor")) for name in section.anchor or ()]
+    seeds, seeds_at = seeds_of(section, place)
+    named += [(name, (*seeds_at, index)) for index, name in enumerate(seeds)]
     for name, at in named:
         if _is_entered(name, entries, document, at) and name not in bots:
             document.complain(at, f"{quoted(name)} does not play on this board")
     anchors = (section.anchor or league_anchor or {}).items()
-    return replace(
+    board = replace(
         board_of(section),
         bots=bots,
         gauntlet=tuple(section.gauntlet),
         anchor=next((anchor for anchor in anchors if anchor[0] in bots), None),
     )
+    check_field(board, entries, document, place)
+    return board
 
 
 def _bots(
@@ -165,8 +174,7 @@ def _check_size(boards: Sequence[Board], entries: Mapping[str, Entry], document:
     sizes = []
     for index, board in enumerate(boards):
         sound = tuple(name for name in board.bots if entries[name].defect is None)
-        tables = count_tables(replace(board, bots=sound)) if len(sound) >= board.players else 0
-        sizes.append((tables * board.deals * board.players, tables, len(sound), index))
+        sizes.append((*_size(replace(board, bots=sound)), len(sound), index))
     total = sum(size[0] for size in sizes)
     for size in sizes:
         matches, tables, bots, index = size
@@ -179,8 +187,20 @@ def _check_size(boards: Sequence[Board], entries: Mapping[str, Entry], document:
             continue
         board = boards[index]
         advice = "lower `tables`" if board.tables else "set `tables: N` to play N of the tables"
+        if board.stages:
+            advice = "play more `groups` or a swiss stage"
         document.complain(
-            ("games", index, "tables"),
+            ("games", index, "stages" if board.stages else "tables"),
             f"too large to finish: {bots:,} bots at tables of {board.players} make {tables:,} "
             f"tables and {matches:,} matches ({limit}); {advice}, or lower `deals`",
         )
+
+
+def _size(board: Board) -> tuple[int, int]:
+    """Counts a board's matches and tables."""
+    if len(board.bots) < board.players:
+        return 0, 0
+    if stages := list(outlines(board.stages, len(board.bots), board.players)):
+        return sum(one.matches for one in stages), sum(sum(one.tables) for one in stages)
+    tables = count_tables(board)
+    return tables * board.deals * board.players, tables

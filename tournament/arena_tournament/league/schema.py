@@ -18,6 +18,7 @@ from arena_tournament.league.spelling import quoted, suggestion
 from arena_tournament.league.values import Several, one_of, whole_number
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import Sandbox
+from arena_tournament.model.stage import Format
 
 MOST_TABLES = 1_000_000
 MOST_BATCH = 4096
@@ -63,6 +64,23 @@ def _one_anchor(ratings: dict[str, float]) -> dict[str, float]:
 Anchor = Annotated[dict[values.Name, values.Rating], AfterValidator(_one_anchor)]
 
 
+class StageSection(Section):
+    where = "on a stage, under `stages`"
+
+    format: Annotated[str, one_of(*(format.value for format in Format))]
+    deals: Annotated[int, whole_number(1, 10**9)] | None = None
+    advance: Annotated[int, whole_number(1, 10**6)] | None = None
+    seeds: values.Names = []
+    groups: Annotated[int, whole_number(1, 10**6)] = 1
+    rounds: Annotated[int, whole_number(1, 100)] | None = None
+    third_place: values.Truth = False
+    extra_deals: Annotated[int, whole_number(0, 10**9)] | None = None
+
+    @classmethod
+    def written_out(cls, word: str) -> object:
+        return {"format": word}
+
+
 class BoardSection(Section):
     where = "on a board, under `games`"
 
@@ -74,6 +92,8 @@ class BoardSection(Section):
     options: Annotated[dict[str, Any], BeforeValidator(values.typed)] = {}
     tables: Annotated[int, whole_number(1, MOST_TABLES)] | None = None
     gauntlet: values.Names = []
+    stages: Several[StageSection] = []
+    seeds: values.Names = []
     anchor: Anchor | None = None
 
     @classmethod
@@ -180,6 +200,7 @@ _SECTION_UNDER: dict[str | int, type[Section]] = {
     "games": BoardSection,
     "bots": EntrySection,
     "contest": ContestSection,
+    "stages": StageSection,
 }
 
 
@@ -209,7 +230,8 @@ def validated(document: Document, root: type[Root]) -> Root:
 
 def _unknown_key(root: type[Section], place: Place) -> str:
     key = str(place[-1])
-    section = root if len(place) == 1 else _SECTION_UNDER[place[0]]
+    above = [step for step in place[:-1] if step in _SECTION_UNDER]
+    section = _SECTION_UNDER[above[-1]] if above else root
     if section is BotSection and key in GrantsSection.model_fields:
         return "only the league can give this: ask the organiser to set it on the bot's entry"
     sections: list[type[Section]] = [LeagueSection, *_SECTION_UNDER.values(), BotSection]

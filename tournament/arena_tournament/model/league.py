@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from arena_tournament.model.parameter import Parameter
+from arena_tournament.model.stage import Stage
 
 Sandbox = Literal["auto", "required", "none"]
 
@@ -95,6 +96,10 @@ class Board:
     gauntlet: tuple[str, ...] = ()
     #: A bot and the rating at which it is held.
     anchor: tuple[str, float] | None = None
+    #: Empty: a plain league.
+    stages: tuple[Stage, ...] = ()
+    #: The best bots of the first stage, best first.
+    seeds: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

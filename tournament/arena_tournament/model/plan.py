@@ -11,6 +11,8 @@ from arena_tournament.model.bot import LaunchSpec
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.ladder import Entrance, LadderPlan, LadderState
 from arena_tournament.model.league import About, Sandbox
+from arena_tournament.model.stage import Seed, Stage, deals_in_round
+from arena_tournament.model.table import Round
 from arena_tournament.model.version import BotVersion
 
 #: For each thing that a bot is given, a digest under the results folder's secret key.
@@ -59,6 +61,12 @@ class BoardPlan:
     partial: bool = False
     #: A ladder plans no tables ahead, and the matches of its earlier versions count too.
     ladder: LadderPlan | None = None
+    #: Empty unless the run played them.
+    stages: tuple[Stage, ...] = ()
+    #: Of the first stage, best first. It outlasts a run that plays no stages.
+    seeding: tuple[Seed, ...] = ()
+    #: With stages: the matches of the planned tables, and of the rounds that are not yet paired.
+    stage_matches: int = 0
 
     @property
     def name(self) -> str:
@@ -66,12 +74,20 @@ class BoardPlan:
 
     @property
     def planned_matches(self) -> int:
+        if self.stages:
+            return self.stage_matches
         return self.tables * self.deals * self.conditions.players
+
+    def wanted(self, round: Round) -> int:
+        """Gives the number of matches of each table in a round."""
+        return (deals_in_round(self.stages, round) or self.deals) * self.conditions.players
 
     @property
     def why_unplayed(self) -> str | None:
         """Says why the board is over without a match, if it is."""
         if self.tables or self.untried or self.partial or self.ladder:
+            return None
+        if self.stages and len(self.entrants) >= self.conditions.players:
             return None
         if self.gauntlet and not any(bot.name in self.gauntlet for bot in self.entrants):
             return "every bot of its gauntlet is withdrawn"
@@ -162,6 +178,9 @@ def _board_plan(board: dict[str, Any]) -> BoardPlan:
         },
         board.get("partial", False),
         ladder=_ladder_plan(**board["ladder"]) if board.get("ladder") else None,
+        stages=tuple(map(Stage.from_fields, board.get("stages", ()))),
+        seeding=tuple(map(Seed.from_fields, board.get("seeding", ()))),
+        stage_matches=board.get("stage_matches", 0),
     )
 
 
