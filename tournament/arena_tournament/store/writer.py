@@ -95,7 +95,6 @@ class StoreWriter:
                 conditions = self._conditions_id(board.conditions)
                 ids = {version.name: str(self._version_id(version)) for version in board.entrants}
                 identities = {version.name: version.identity for version in board.entrants}
-                wanted = board.deals * board.conditions.players
                 table_ids[board.name] = {}
                 for given in tables[board.name]:
                     key: TableInRound = _in_round(given)
@@ -107,7 +106,7 @@ class StoreWriter:
                         "INSERT INTO tables (conditions, versions, series, round, wanted) "
                         "VALUES (?, ?, ?, ?, ?) ON CONFLICT (conditions, versions, series, round) "
                         "DO UPDATE SET wanted = excluded.wanted",
-                        (*row, wanted),
+                        (*row, board.wanted(key.round)),
                     )
                     table_ids[board.name][given] = self._number(
                         "SELECT id FROM tables "
