@@ -30,12 +30,14 @@ COMMANDS = (
     "web",
     "report",
     "teams",
+    "grades",
+    "packages",
 )
 INTERRUPTED = 130
 #: As if SIGPIPE had ended it.
 CUT_SHORT = 141
 #: A reader such as `head` may leave these early. The others would leave their work undone.
-_ONLY_PRINTING = {"leaderboard", "export", "replay", "analyse", "rate"}
+_ONLY_PRINTING = {"leaderboard", "export", "replay", "analyse", "rate", "grades"}
 
 
 def _print_version(asked: bool) -> None:

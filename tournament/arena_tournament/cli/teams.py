@@ -1,12 +1,15 @@
 """`tournament teams`."""
 
+import json
 import sys
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from arena_tournament.model.folder import default_folder
+from arena_tournament.text.columns import in_columns
 from arena_tournament.text.spreadsheet import write_rows
 from arena_tournament.text.terminal import notify
 
@@ -23,10 +26,37 @@ Out = Annotated[
 ]
 
 
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+
+
 def _organiser(league_file: Path, out: Path | None) -> "Organiser":
     from arena_tournament.contest.teams import Organiser
 
     return Organiser(league_file, out or default_folder(league_file))
+
+
+@teams.command("list")
+def list_(
+    league_file: LeagueFile,
+    out: Out = None,
+    format: Annotated[
+        Format, typer.Option(case_sensitive=False, help="How to print it.")
+    ] = Format.TABLE,
+) -> None:
+    """Show each team's submissions, the version that plays, and who has the same files."""
+    from arena_tournament.contest.team_list import ListedTeam, list_teams
+
+    listed = list_teams(_organiser(league_file, out).contest)
+    rows = [ListedTeam._fields, *(team.cells() for team in listed)]
+    if format is Format.JSON:
+        print(json.dumps({"teams": [team._asdict() for team in listed]}))
+    elif format is Format.CSV:
+        write_rows(sys.stdout, rows)
+    else:
+        print(*in_columns(rows), sep="\n")
 
 
 @teams.command()

@@ -243,6 +243,11 @@ class Results:
             found.append(StoredVersion(version, entered, matches, version in current))
         return found
 
+    def name_of(self, identity: str) -> str | None:
+        """Gives the name that a bot's matches are shown under, if it has ever entered."""
+        rows = list(self._rows("SELECT name FROM bots WHERE identity = ?", identity))
+        return rows[0][0] if rows else None
+
     def played_in_rounds(self, board: BoardPlan) -> dict[TableInRound, list[range]]:
         """Gives the numbers of the matches stored for these conditions and versions, by table."""
         names = {key: board.entrants[place].name for key, place in self._places_on(board).items()}

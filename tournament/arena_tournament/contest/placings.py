@@ -1,0 +1,58 @@
+"""Where each team stands on a board, once the house bots take no place."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+
+import numpy as np
+
+from arena_tournament.model.plan import BoardPlan
+from arena_tournament.model.version import BotVersion
+from arena_tournament.reporting.leaderboard import RatedBoard
+from arena_tournament.store.reader import Results
+
+
+@dataclass(frozen=True)
+class Placing:
+    version: BotVersion
+    #: Among the teams of its pool. Equals share a place.
+    place: int
+    elo: float
+    error: float | None
+    matches: int
+    faults: int
+
+
+def placings(plan: BoardPlan, board: RatedBoard, teams: Set[str]) -> dict[str, Placing]:
+    """Places the rated bots that have one of these identities."""
+    versions = {version.name: version for version in plan.entrants if version.identity in teams}
+    rows = [row for row in board.ratings if row.bot in versions]
+    return {
+        versions[row.bot].identity: Placing(
+            versions[row.bot],
+            1 + sum(other.pool == row.pool and other.place < row.place for other in rows),
+            row.elo,
+            row.error,
+            row.matches,
+            row.faults,
+        )
+        for row in rows
+    }
+
+
+def scores_against(results: Results, plan: BoardPlan, opponent: str) -> dict[str, float]:
+    """Gives by identity each entrant's share of the points against the one of this name.
+
+    Those that never met it are left out.
+    """
+    outcomes, entrants = results.outcomes(plan), plan.entrants
+    own = [version.name for version in entrants].index(opponent)
+    rows, seats = np.nonzero(outcomes.bot == own)
+    ranks, bots = outcomes.rank[rows].astype(int), outcomes.bot[rows].ravel()
+    shares = (1 + np.sign(ranks[np.arange(len(rows)), seats][:, None] - ranks)) / 2
+    points = np.bincount(bots, shares.ravel(), len(entrants))
+    meetings = np.bincount(bots, minlength=len(entrants))
+    return {
+        version.identity: float(points[number] / meetings[number])
+        for number, version in enumerate(entrants)
+        if meetings[number] and number != own
+    }
