@@ -1,0 +1,158 @@
+"""Takes in the files that an organiser has collected."""
+
+import os
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from arena_tournament.contest.intake.claims import importing_alone
+from arena_tournament.contest.intake.downloads import Piece, split
+from arena_tournament.contest.intake.limits import RejectionError
+from arena_tournament.contest.intake.matching import match_team
+from arena_tournament.contest.judging import judge_waiting
+from arena_tournament.contest.packing import pack_folder
+from arena_tournament.contest.receiving import digest_of, receive
+from arena_tournament.contest.roster import check_name_is_free
+from arena_tournament.launch.confinement import why_unconfined
+from arena_tournament.launch.temporary import temporary_folder
+from arena_tournament.league.bot_file import BOT_FILES
+from arena_tournament.league.paths import missing_path
+from arena_tournament.league.spelling import checked_name
+from arena_tournament.model.contest import Status, Submission, Team
+from arena_tournament.model.errors import InputError
+from arena_tournament.model.league import League
+from arena_tournament.store.contest_database import ContestDatabase
+from arena_tournament.store.submissions import Submissions
+from arena_tournament.store.teams import Teams
+from arena_tournament.text.amounts import counted
+from arena_tournament.text.terminal import notify
+
+
+class Imported(NamedTuple):
+    """What became of one file."""
+
+    #: None if there is a doubt.
+    team: str | None
+    file: str
+    status: Status
+    reason: str = ""
+    version: int | None = None
+    assumed: tuple[str, ...] = ()
+    #: None if nothing was kept.
+    id: int | None = None
+    #: False if the team had already handed in this very file.
+    new: bool = False
+
+
+def import_files(
+    league: League,
+    contest: ContestDatabase,
+    paths: Sequence[Path],
+    team: str | None = None,
+    again: bool = False,
+) -> list[Imported]:
+    """Queues what is new and waits for the verdicts. With `again`, what was rejected is new too."""
+    paths = [_checked(path, contest.folder) for path in paths]
+    if team is not None:
+        team = _checked_team(league, team)
+    why_unconfined(league.settings.sandbox)
+    queue = _Queue(league, contest, team, again)
+    with importing_alone(contest), temporary_folder() as scratch:
+        results = [queue.add(piece, scratch) for piece in split(paths, scratch, queue.is_team)]
+    submissions = Submissions(contest)
+    if waiting := len(submissions.waiting()):
+        notify(f"Judging {counted(waiting, 'submission')}.")
+    judge_waiting(league, contest, lambda judged: notify(f"{judged.file}: {judged.status}"))
+    stored = {submission.id: submission for submission in submissions.all()}
+    return [one if one.id is None else _with_verdict(one, stored[one.id]) for one in results]
+
+
+def _checked(path: Path, results: Path) -> Path:
+    if not (path.is_file() or path.is_dir()):
+        problem = f"{path} is not a file or a folder"
+        raise InputError(problem if path.exists() else missing_path(Path(), str(path)))
+    if not os.access(path, os.R_OK):
+        raise InputError(f"cannot read {path}: Permission denied")
+    if results.resolve().is_relative_to(path.resolve()):
+        raise InputError(f"{path} holds the contest's own results; name the submissions in it")
+    path = Path(os.path.abspath(path))
+    return path.parent if path.name.lower() in BOT_FILES else path
+
+
+def _checked_team(league: League, name: str) -> str:
+    try:
+        name = checked_name(name)
+    except ValueError as problem:
+        raise InputError(f"that is no name for a team: {problem}") from None
+    check_name_is_free(league, name)
+    return name
+
+
+def _with_verdict(imported: Imported, submission: Submission) -> Imported:
+    return imported._replace(
+        status=submission.status,
+        reason=submission.reason,
+        version=submission.version,
+        assumed=(*imported.assumed, *submission.assumed),
+    )
+
+
+class _Queue:
+    """Gives each piece its team, and queues it unless that team has handed it in before."""
+
+    def __init__(
+        self, league: League, contest: ContestDatabase, team: str | None, again: bool
+    ) -> None:
+        self._league, self._contest, self._team, self._again = league, contest, team, again
+        self._teams = Teams(contest)
+
+    def is_team(self, name: str) -> bool:
+        return self._teams.named(name) is not None
+
+    def add(self, piece: Piece, scratch: Path) -> Imported:
+        name, assumed = None, list[str]()
+        try:
+            name = self._name_for(piece, assumed)
+            file = piece.path
+            if file.is_dir():
+                file = scratch / "folder.tar"
+                pack_folder(piece.path, file, compressed=False)
+            team = self._teams.enter(name)
+            earlier = self._earlier(team, digest_of(file))
+            submission = earlier or receive(
+                self._contest, team, file, piece.file, False, datetime.now(UTC)
+            )
+        except RejectionError as error:
+            return Imported(name, piece.file, Status.REJECTED, str(error))
+        except PermissionError as error:
+            if not Path(error.filename or "").is_relative_to(piece.path):
+                raise
+            return Imported(name, piece.file, Status.REJECTED, f"cannot read {error.filename}")
+        kept = Imported(team.name, piece.file, submission.status, assumed=tuple(assumed))
+        return kept._replace(id=submission.id, new=earlier is None)
+
+    def _name_for(self, piece: Piece, assumed: list[str]) -> str:
+        match = None if self._team else match_team(piece.who, self._teams.all(), piece.user)
+        if match and match.column:
+            assumed.append(f"The team is the one that has {piece.who} under {match.column}.")
+        try:
+            name = (
+                match.team.name if match else self._team or _checked_team(self._league, piece.who)
+            )
+        except InputError as error:
+            raise RejectionError(f"{error}; import this file by itself, with --team") from None
+        team = self._teams.named(name)
+        if (
+            self._league.contest
+            and self._league.contest.roster
+            and not (team and team.columns is not None)
+        ):
+            assumed.append(f"{name} is not in the roster, and is entered as a team of its own.")
+        return name
+
+    def _earlier(self, team: Team, digest: str) -> Submission | None:
+        same = [s for s in Submissions(self._contest).of_team(team.id) if s.digest == digest]
+        if not same or (self._again and same[-1].status is Status.REJECTED):
+            return None
+        return same[-1]

@@ -1,0 +1,1 @@
+"""The steps from a file that was handed in to a bot that is accepted."""
