@@ -69,7 +69,7 @@ class User:
         leaderboard = json.loads(done.stdout)
         rows = [row for board in leaderboard["boards"] for row in board["ratings"]]
         assert leaderboard["complete"]
-        assert leaderboard["unsandboxed_matches"] == 0
+        assert not any(board["unsandboxed_matches"] for board in leaderboard["boards"])
         assert (self.home / "results/league/results.sqlite").stat().st_uid == self.id != 0
         return {row["bot"] for row in rows if row["matches"] > row["faults"]}
 
