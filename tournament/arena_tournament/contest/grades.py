@@ -60,14 +60,14 @@ class Grades:
         prefixes = {board: f"{board} " * (len(self.boards) > 1) for board in self.boards}
         for board, prefix in prefixes.items() or [("", "")]:
             placing = grade.placings.get(board)
-            yield f"{prefix}place", placing and placing.place
-            yield f"{prefix}elo", placing and round(placing.elo)
-            yield f"{prefix}error", placing and placing.error and round(placing.error)
-            yield f"{prefix}matches", placing and placing.matches
-            yield f"{prefix}faults", placing and placing.faults
+            yield f"{prefix}place", placing.place if placing else None
+            yield f"{prefix}elo", round(placing.elo) if placing else None
+            yield f"{prefix}error", round(placing.error) if placing and placing.error else None
+            yield f"{prefix}matches", placing.matches if placing else None
+            yield f"{prefix}faults", placing.faults if placing else None
         submission = grade.submission
-        yield "version", submission and submission.version
-        yield "submitted", submission and submission.received.isoformat(timespec="seconds")
+        yield "version", submission.version if submission else None
+        yield "submitted", submission.received.isoformat(timespec="seconds") if submission else None
         for board, house in self.boards.items():
             for bot in house:
                 score = grade.scores.get((board, bot))
