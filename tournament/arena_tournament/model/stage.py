@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
@@ -46,7 +46,7 @@ class Stage:
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> Self:
-        return cls(**fields | {"format": Format(fields["format"])})
+        return replace(cls(**fields), format=Format(fields["format"]))
 
 
 class StageRound(NamedTuple):
@@ -95,4 +95,4 @@ class Seed:
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> Self:
         version = fields["version"] and BotVersion(**fields["version"])
-        return cls(**fields | {"by": SeededBy(fields["by"]), "version": version})
+        return replace(cls(**fields), by=SeededBy(fields["by"]), version=version)

@@ -1,0 +1,1 @@
+"""A board's stages for readers: how sure each tie is, and the words, grids and JSON."""
