@@ -1,9 +1,10 @@
 """`tournament import`."""
 
 import json
+from enum import StrEnum
 from pathlib import Path
 from textwrap import indent
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,6 +15,11 @@ from arena_tournament.text.terminal import notify, printable
 
 if TYPE_CHECKING:
     from arena_tournament.contest.importing import Imported
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
 
 
 def import_(
@@ -32,7 +38,9 @@ def import_(
         bool, typer.Option("--again", help="Judge anew the files that were rejected before.")
     ] = False,
     out: Out = None,
-    output_format: Annotated[Literal["table", "json"], typer.Option("--format")] = "table",
+    format: Annotated[
+        Format, typer.Option(case_sensitive=False, help="How to print the verdicts.")
+    ] = Format.TABLE,
 ) -> None:
     """Unpack, build and try teams' submissions, and accept or reject each."""
     from arena_tournament.contest.importing import import_files
@@ -49,7 +57,7 @@ def import_(
         raise
     groups = [[team.name for team in group] for group in same_files(contest)]
     groups = [group for group in groups if any(one.team in group for one in results)]
-    if output_format == "json":
+    if format is Format.JSON:
         rows = [one._asdict() for one in results]
         print(json.dumps({"submissions": rows, "same_files": groups}, indent=2))
     else:

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from arena_tournament.model.errors import InputError
-from arena_tournament.model.folder import RESULTS_FILE
+from arena_tournament.model.folder import PACKAGES_FOLDER, RESULTS_FILE
 
 MOST_BYTES = 512 * 2**20
 MOST_FILES = 50_000
@@ -47,12 +47,15 @@ class Listing:
 
 
 def list_files(folder: Path, include: Sequence[str], exclude: Iterable[Path] = ()) -> Listing:
-    """The files and inward links that `include` selects. `folder` has no link in its path."""
+    """The files and inward links that `include` selects. `folder` has no link in its path.
+
+    What its requirements.txt has installed is always selected.
+    """
     excluded = {_identity(os.stat(path)) for path in exclude if os.path.exists(path)}
     if _identity(os.stat(folder)) in excluded and not include:
         raise SnapshotError(f"the bot's folder {folder} is also the results folder: use another")
     walk = _Walk(folder, excluded)
-    patterns = {_split(pattern) for pattern in include} or {()}
+    patterns = {_split(pattern) for pattern in (*include, PACKAGES_FOLDER)} if include else {()}
     tried: set[Pattern] = set()
     while patterns:
         walk.enter(str(folder), None, "", patterns)
