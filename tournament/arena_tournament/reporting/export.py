@@ -8,6 +8,7 @@ from typing import Any, TextIO
 from arena_games.record import Fault
 from arena_server.causes import Diagnosis
 from arena_tournament.model.match import StoredMatch
+from arena_tournament.model.stage import StageRound
 from arena_tournament.store.reader import Results
 from arena_tournament.text.paths import without_paths
 from arena_tournament.text.spreadsheet import spreadsheet_text
@@ -31,7 +32,7 @@ def match_as_json(match: StoredMatch) -> dict[str, Any]:
 
     Only a timeout's evidence is measured, so that seeded runs otherwise export the same bytes.
     """
-    record = match.record
+    record, place = match.record, StageRound.of(match.round)
     faults = {f.seat: _fault_as_json(f, match.diagnoses.get(f.seat)) for f in record.faults}
     return {
         "match": match.id,
@@ -39,6 +40,7 @@ def match_as_json(match: StoredMatch) -> dict[str, Any]:
         "game": match.conditions.game,
         "options": match.conditions.options,
         "deal": match.deal,
+        **({"stage": place.stage, "round": place.number} if place else {}),
         "seats": [
             {
                 "bot": bot.name,

@@ -107,6 +107,8 @@ def _own_board(board: BoardPlan, bot: str, tables: list[TableInRound]) -> BoardP
         untried=untried,
         about={name: about for name, about in board.about.items() if name in met},
         partial=True,
+        stages=board.stages,
+        stage_matches=sum(board.wanted(round) for _, round in tables) if board.stages else 0,
     )
 
 

@@ -7,12 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from arena_tournament.model.cup import Cup
 from arena_tournament.model.league import About
 from arena_tournament.model.plan import BoardPlan, Withdrawal
 from arena_tournament.ratings.elo import DEFAULT_PRIOR, Ratings, rate_matches
 from arena_tournament.ratings.head_to_head import ScoreIntervals, score_intervals
 from arena_tournament.ratings.links import Bound
 from arena_tournament.ratings.matches import Floats, Integers, Matches
+from arena_tournament.reporting.cups.reading import read_cup
 from arena_tournament.store.reader import Results
 from arena_tournament.text.paths import without_paths
 
@@ -120,6 +122,8 @@ class RatedBoard:
     walkover: str | None = None
     about: dict[str, About] = field(default_factory=dict)
     partial: bool = False
+    #: The stages, if it has any. `cup.places` and `cup.champion` then say who won, not `ratings`.
+    cup: Cup | None = None
 
     @property
     def pools(self) -> list[list[Standing]]:
@@ -138,10 +142,11 @@ class RatedBoard:
     def podium(self) -> list[list[Standing]]:
         """The bots of the first three places, with those that share one together.
 
-        It is empty if the pools never met, and where only one bot's matches are known.
+        It is empty if the pools never met, where only one bot's matches are known, and in a cup.
         """
         places: dict[int, list[Standing]] = {}
-        for standing in self.ratings if len(self.pools) == 1 and not self.partial else ():
+        is_by_rating = len(self.pools) == 1 and not self.partial and not self.cup
+        for standing in self.ratings if is_by_rating else ():
             if standing.shared_place <= 3:
                 places.setdefault(standing.shared_place, []).append(standing)
         return list(places.values())
@@ -149,6 +154,8 @@ class RatedBoard:
     @property
     def leaders(self) -> list[str]:
         """The bot in first place, or those that share it."""
+        if self.cup and self.cup.champion:
+            return [self.cup.champion]
         if self.walkover:
             return [self.walkover]
         return [standing.bot for place in self.podium[:1] for standing in place]
@@ -293,6 +300,7 @@ def _stored_board(results: Results, plan: BoardPlan) -> RatedBoard:
         walkover=plan.walkover,
         about=plan.about,
         partial=plan.partial,
+        cup=read_cup(results, plan),
     )
 
 

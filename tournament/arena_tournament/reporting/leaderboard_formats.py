@@ -8,6 +8,7 @@ from dataclasses import asdict
 from typing import Any
 
 from arena_tournament.model.league import About
+from arena_tournament.reporting.cups.fields import cup_fields
 from arena_tournament.reporting.leaderboard import Leaderboard, RatedBoard, Standing
 from arena_tournament.reporting.leaderboard_grids import as_markdown, as_table
 from arena_tournament.reporting.leaderboard_words import remarks, verdict
@@ -48,7 +49,8 @@ def as_json(leaderboard: Leaderboard) -> dict[str, Any]:
 def as_csv(leaderboard: Leaderboard) -> str:
     """A row for each bot on each board. Those without a rating have only their name and reason."""
     text = io.StringIO()
-    writer = csv.DictWriter(text, _CSV_COLUMNS, lineterminator="\n")
+    of_cups = ("final_place",) * any(board.cup for board in leaderboard.boards)
+    writer = csv.DictWriter(text, _CSV_COLUMNS + of_cups, lineterminator="\n")
     writer.writeheader()
     for board in leaderboard.for_others().boards:
         rows: list[dict[str, Any]] = [
@@ -58,6 +60,8 @@ def as_csv(leaderboard: Leaderboard) -> str:
         ]
         for row in rows:
             cells = {"board": board.name, "game": board.game, **row, **_told(board, row["bot"])}
+            if board.cup:
+                cells["final_place"] = board.cup.places.get(row["bot"])
             writer.writerow(
                 {k: spreadsheet_text(v) if isinstance(v, str) else v for k, v in cells.items()}
             )
@@ -92,6 +96,7 @@ def _board_fields(board: RatedBoard) -> dict[str, Any]:
         "why_unplayed": board.why_unplayed,
         "walkover": board.walkover,
         "about": {bot: asdict(about) for bot, about in board.about.items()},
+        **(cup_fields(board.cup) if board.cup else {}),
     }
 
 

@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 
+from arena_tournament.reporting.cups.grids import cup_grids
+from arena_tournament.reporting.cups.words import SURE
 from arena_tournament.reporting.leaderboard import Leaderboard, RatedBoard, Standing
 from arena_tournament.reporting.leaderboard_words import (
     FAILED_BUILD,
@@ -45,7 +47,7 @@ def as_table(leaderboard: Leaderboard, cross_table: bool | None = None) -> str:
     for board in leaderboard.boards:
         parts.append(wrapped(_title(board)))
         for title, grid in _grids(board, cross_table, (width - _CROSS_MARGIN) // _CROSS_CELL):
-            parts.append("\n".join([*filter(None, [title]), *_aligned(grid, width)]))
+            parts.append("\n".join([*filter(None, [wrapped(title)]), *_aligned(grid, width)]))
         parts.append("\n".join(wrapped(note, "  ") for note in _notes(board)))
         for gone in board.withdrawn:
             heading = wrapped(f"Withdrawn: {gone.bot}: {gone.reason}", "  ")
@@ -59,15 +61,19 @@ def as_markdown(leaderboard: Leaderboard, cross_table: bool | None = None) -> st
     for board in leaderboard.for_others().boards:
         parts.append(f"## {_escaped(_title(board))}")
         for title, grid in _grids(board, cross_table, _MOST_CROSSED_UNASKED):
-            header, *rows = (" | ".join(map(_escaped, row)) for row in grid)
-            rule = " | ".join(":--" if column == 1 else "--:" for column in range(len(grid[0])))
-            parts += [title, "\n".join(f"| {line} |" for line in (header, rule, *rows))]
+            parts += [title, _markdown_table(grid) if grid else ""]
         parts += map(_escaped, _notes(board))
         for gone in board.withdrawn:
             parts.append(_escaped(f"Withdrawn: {gone.bot}: {gone.reason}"))
             parts.append("\n".join(f"    {line}" for line in _last_lines(gone.log)))
     parts += map(_escaped, _closing_notes(leaderboard))
     return "\n\n".join(filter(None, parts))
+
+
+def _markdown_table(grid: Grid) -> str:
+    header, *rows = (" | ".join(map(_escaped, row)) for row in grid)
+    rule = " | ".join(":--" if column == 1 else "--:" for column in range(len(grid[0])))
+    return "\n".join(f"| {line} |" for line in (header, rule, *rows))
 
 
 def _title(board: RatedBoard) -> str:
@@ -84,6 +90,10 @@ def _title(board: RatedBoard) -> str:
 def _grids(
     board: RatedBoard, cross_table: bool | None, most_columns: int
 ) -> Iterator[tuple[str, Grid]]:
+    if board.cup:
+        yield from cup_grids(board.cup, cross_table)
+        yield "Elo over all the matches" if board.ratings else "", []
+        cross_table = bool(cross_table)
     pools = board.pools
     first = 0
     for number, pool in enumerate(pools):
@@ -170,11 +180,15 @@ def _notes(board: RatedBoard) -> Iterator[str]:
             yield f"{bot} is by {', '.join(about.authors)}."
     if board.unrated and board.unrated != (board.walkover,):
         yield f"No match{'' if board.complete else ' yet'}: {', '.join(board.unrated)}."
+    if board.cup and not board.why_unplayed:
+        yield verdict(board)
 
 
 def _closing_notes(leaderboard: Leaderboard) -> Iterator[str]:
     if any(board.ratings for board in leaderboard.boards):
         yield _LEGEND
+    if any(board.cup and board.matches for board in leaderboard.boards):
+        yield SURE
     if unsandboxed := leaderboard.unsandboxed_matches:
         yield f"Matches played without the sandbox: {unsandboxed:,}."
     if not leaderboard.complete:
@@ -182,6 +196,8 @@ def _closing_notes(leaderboard: Leaderboard) -> Iterator[str]:
 
 
 def _aligned(grid: Grid, width: int) -> Iterator[str]:
+    if not grid:
+        return
     grid = [[_one_line(cell) for cell in row] for row in grid]
     widths = [max(map(cell_len, column)) for column in zip(*grid, strict=True)]
     widths[1] = min(widths[1], width - sum(widths) + widths[1] - 2 * (len(widths) - 1))

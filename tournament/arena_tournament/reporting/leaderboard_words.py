@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from arena_tournament.reporting.cups.words import cup_verdict
 from arena_tournament.reporting.leaderboard import RatedBoard, Standing
 from arena_tournament.text.amounts import percent_text
 
@@ -47,6 +48,8 @@ def verdict(board: RatedBoard) -> str:
     if board.why_unplayed:
         outcome = f"{board.walkover} wins by walkover" if board.walkover else "There is no winner"
         return f"{outcome}: {board.why_unplayed}."
+    if board.cup:
+        return cup_verdict(board.cup)
     if len(board.leaders) > 1:
         shared = "first place" if board.complete else "the lead"
         return f"Too close to call: {names_text(board.leaders)} share {shared}."

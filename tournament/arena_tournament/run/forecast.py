@@ -15,10 +15,12 @@ from arena_tournament.model.league import League
 from arena_tournament.run.lineup import Lineup, line_up
 from arena_tournament.run.private_paths import private_paths
 from arena_tournament.run.recall import recall
+from arena_tournament.run.stage_changes import stage_lines
+from arena_tournament.run.stage_rounds import StageRounds
 from arena_tournament.run.trials import TRIAL_MATCHES
 from arena_tournament.store.database import NoResultsError
 from arena_tournament.store.reader import Results
-from arena_tournament.text.amounts import span_text
+from arena_tournament.text.amounts import counted, span_text
 
 _SAMPLE_MATCHES = 30
 
@@ -34,16 +36,24 @@ def forecast(league: League, folder: Path, placement: Placement) -> Iterator[str
         given = Given(folder, results.plan.given if results else {}, private)
         outdated = recall(lineups, results, given)
         for lineup in lineups:
-            lineup.plan_league_tables(results)
+            if lineup.board.stages:
+                StageRounds(lineup, results)
+            else:
+                lineup.plan_league_tables(results)
     yield from outdated
     for lineup in lineups:
         planned, missing = lineup.plan.planned_matches, lineup.missing_matches
+        where = f"at {len(lineup.missing):,} of {len(lineup.tables):,} tables"
+        if lineup.cup:
+            where = f"in {counted(len(lineup.cup.stages), 'stage')}"
         yield (
-            f"{lineup.board.name}: {missing:,} matches to play at {len(lineup.missing):,} of "
-            f"{len(lineup.tables):,} tables; {planned - missing:,} already stored"
+            f"{lineup.board.name}: {missing:,} matches to play {where}; "
+            f"{planned - missing:,} already stored"
         )
-        if not lineup.tables:
-            yield f"  {replace(lineup.plan, untried=()).ending}"
+        if lineup.cup:
+            yield from (f"  {line}" for line in stage_lines(lineup.cup))
+        if ending := replace(lineup.plan, untried=()).ending:
+            yield f"  {ending}"
         if lineup.untried:
             yield "  on trial first: " + ", ".join(bot.spec.name for bot in lineup.untried)
         for withdrawal in lineup.withdrawn:
@@ -65,9 +75,16 @@ def _worst_seconds(lineup: Lineup) -> float:
         for name, bot in lineup.bots.items()
     }
     trials = sum(TRIAL_MATCHES * a_match[bot.spec.name] for bot in lineup.untried)
-    return trials + sum(
-        sum(map(len, ranges)) * sum(map(a_match.__getitem__, table))
-        for (table, _), ranges in lineup.missing.items()
+    # Nobody knows who will play the later rounds, so they get the slowest bots.
+    slowest = sum(sorted(a_match.values())[-lineup.board.players :])
+    coming = slowest * lineup.cup.coming_matches if lineup.cup else 0
+    return (
+        trials
+        + coming
+        + sum(
+            sum(map(len, ranges)) * sum(map(a_match.__getitem__, table))
+            for (table, _), ranges in lineup.missing.items()
+        )
     )
 
 

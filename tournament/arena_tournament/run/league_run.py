@@ -1,7 +1,7 @@
 """Plays what a league's results folder lacks: trials, then tables."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import nullcontext, suppress
 from math import inf
 from pathlib import Path
@@ -25,6 +25,8 @@ from arena_tournament.run.lineup import Lineup, line_up, plan_of
 from arena_tournament.run.private_paths import hidden_folders, private_paths
 from arena_tournament.run.progress import LeagueProgress
 from arena_tournament.run.recall import begin_run
+from arena_tournament.run.stage_rounds import StageRounds
+from arena_tournament.schedule.in_turn import InTurn
 from arena_tournament.schedule.passes import Backlog, Passes
 from arena_tournament.schedule.scheduler import InOrder, Scheduler
 from arena_tournament.store.key import secret_key
@@ -46,14 +48,21 @@ MakeScheduler = Callable[[Mapping[str, Lineup], Results], Scheduler]
 
 
 def league_passes(lineups: Mapping[str, Lineup], results: Results) -> Scheduler:
-    """Schedules the tables that the league file asks for, in passes."""
+    """Schedules the tables that the league file asks for, in passes, and its boards' stages."""
     backlogs = {}
+    staged: dict[Hashable, Scheduler] = {}
     for name, lineup in lineups.items():
+        if lineup.board.stages:
+            staged[name] = StageRounds(lineup, results)
+            continue
         lineup.plan_league_tables(results)
         board = lineup.board
         missing = {key.table: ranges for key, ranges in lineup.missing_local.items()}
         backlogs[name] = Backlog(board.players, board.deals, missing, lineup.thinking)
-    return Passes(backlogs, lambda name, table, numbers: lineups[name].block(table, numbers))
+    passes = Passes(backlogs, lambda name, table, numbers: lineups[name].block(table, numbers))
+    if not staged:
+        return passes
+    return InTurn(staged | dict.fromkeys(backlogs, passes), lambda block: block.conditions.board)
 
 
 def play_league(
@@ -107,6 +116,7 @@ class LeagueRun:
         self._lineups = {lineup.board.name: lineup for lineup in lineups}
         self._scheduler: Scheduler | None = None
         self._table_ids: dict[str, dict[TableInRound, int]] = {}
+        self._stored_extent: list[tuple[int, int]] = []
         self._told_of_sandbox = False
         self.given = begin_run(lineups, store, private)
 
@@ -176,7 +186,7 @@ class LeagueRun:
             return sum(lineup.missing_matches for lineup in lineups)
 
         def store_new_tables() -> None:
-            if any(len(one.tables) > len(self._table_ids[one.board.name]) for one in lineups):
+            if self._extent() != self._stored_extent:
                 self._store_plan()
                 progress.total = stored + missing()
 
@@ -212,6 +222,12 @@ class LeagueRun:
         plan = plan_of(self._league, self._store.folder, self._lineups.values(), self.given)
         tables = {name: lineup.tables for name, lineup in self._lineups.items()}
         self._table_ids = self._store.set_plan(plan, tables)
+        self._stored_extent = self._extent()
+
+    def _extent(self) -> list[tuple[int, int]]:
+        """Gives a value that is cheap to find, and changes whenever a scheduler plans on."""
+        lineups = self._lineups.values()
+        return [(len(one.tables), one.cup.coming_matches if one.cup else 0) for one in lineups]
 
     def _table_id(self, block: Block) -> int:
         return self._table_ids[block.conditions.board][TableInRound(block.table, block.round)]

@@ -13,14 +13,17 @@ from arena_tournament.launch.snapshot import SnapshotError, take_snapshot
 from arena_tournament.model.block import Block
 from arena_tournament.model.bot import Bot
 from arena_tournament.model.conditions import Conditions
+from arena_tournament.model.cup import Cup
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import About, Board, League
 from arena_tournament.model.plan import BoardPlan, Launching, Plan, Withdrawal
+from arena_tournament.model.stage import Seed, deals_in_round
 from arena_tournament.model.table import NO_ROUND, Round, Table, TableInRound
 from arena_tournament.run.private_paths import hidden_folders
 from arena_tournament.schedule.passes import missing_ranges
 from arena_tournament.schedule.tables import choose_tables
 from arena_tournament.store.reader import Results
+from arena_tournament.store.stage_results import begun_seeding
 from arena_tournament.text.terminal import notify
 
 
@@ -42,6 +45,12 @@ class Lineup:
     #: Bots whose latest build failed.
     failed_builds: frozenset[str] = frozenset()
     about: dict[str, About] = field(default_factory=dict)
+    #: By name, also for the withdrawn.
+    identities: dict[str, str] = field(default_factory=dict)
+    #: The seeding with which the board's stages have begun, if they have.
+    seeding: tuple[Seed, ...] = ()
+    #: How the stages stand, if they are being played.
+    cup: Cup | None = None
     _played: dict[TableInRound, list[range]] = field(default_factory=dict, init=False)
 
     @property
@@ -58,6 +67,9 @@ class Lineup:
             tuple(name for name in self.bots if name in self.failed_builds),
             tuple(bot.spec.name for bot in self.untried),
             {name: about for name, about in self.about.items() if name in self.board.bots},
+            stages=self.board.stages if self.cup else (),
+            seeding=self.cup.seeding if self.cup else self.seeding,
+            stage_matches=self.cup.planned_matches if self.cup else 0,
         )
 
     @property
@@ -75,7 +87,8 @@ class Lineup:
 
     @property
     def missing_matches(self) -> int:
-        return sum(len(numbers) for ranges in self.tables.values() for numbers in ranges)
+        coming = self.cup.coming_matches if self.cup else 0
+        return coming + sum(len(numbers) for ranges in self.tables.values() for numbers in ranges)
 
     @property
     def missing_remote(self) -> dict[TableInRound, list[range]]:
@@ -99,10 +112,14 @@ class Lineup:
             if (current := by_identity.get(version.identity)) and current == version:
                 self.thinking[current.name] = seconds
         self._played = results.played_in_rounds(self.plan)
+        self.seeding = begun_seeding(results, self.conditions)
+
+    def deals_in(self, round: Round) -> int:
+        return deals_in_round(self.board.stages, round) or self.board.deals
 
     def plan_table(self, table: Table, round: Round = NO_ROUND) -> list[range]:
         """Makes the table count, and returns the numbers of its matches that are not stored."""
-        key, wanted = TableInRound(table, round), self.board.deals * self.board.players
+        key, wanted = TableInRound(table, round), self.deals_in(round) * self.board.players
         self.tables[key] = missing_ranges(self._played.get(key, ()), wanted)
         return list(self.tables[key])
 
@@ -185,6 +202,7 @@ def line_up(
             league_key,
             failed_builds=frozenset(failed_builds),
             about=about,
+            identities={name: entries[name].identity or name for name in board.bots},
         )
         for board in league.boards
     ]

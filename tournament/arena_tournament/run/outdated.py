@@ -13,6 +13,7 @@ from arena_tournament.model.plan import BoardPlan
 from arena_tournament.model.table import NO_ROUND, TableInRound
 from arena_tournament.model.version import BotVersion, without_params
 from arena_tournament.run.lineup import Lineup
+from arena_tournament.run.stage_changes import loss_in_stages
 from arena_tournament.store.reader import Results
 from arena_tournament.text.amounts import counted, size_text
 
@@ -29,8 +30,13 @@ def outdated_lines(lineups: Sequence[Lineup], results: Results, given: Given) ->
         # A ladder's matches go on counting for it, whatever is run after.
         if not stored or earlier.ladder:
             continue
+        rounds: list[str] = []
         if (lineup := by_name.get(earlier.name)) is None:
             lost, reasons = stored, [_why_board_is_gone(earlier, added)]
+        elif earlier.stages or lineup.board.stages:
+            changed = dict(_changed_bots(earlier, lineup, given))
+            lost, reasons, rounds = loss_in_stages(earlier, lineup, results, changed)
+            reasons[:0] = _changed_terms(earlier.conditions, lineup.conditions)
         elif lineup.conditions.identity != earlier.conditions.identity:
             lost, reasons = stored, list(_changed_terms(earlier.conditions, lineup.conditions))
         else:
@@ -42,6 +48,7 @@ def outdated_lines(lineups: Sequence[Lineup], results: Results, given: Given) ->
         yield from (f"  {reason}" for reason in reasons[:_MOST_REASONS])
         if len(reasons) > _MOST_REASONS:
             yield f"  and {len(reasons) - _MOST_REASONS:,} more"
+        yield from (f"  {line}" for line in rounds)
 
 
 def _why_board_is_gone(earlier: BoardPlan, added: Sequence[Lineup]) -> str:

@@ -175,6 +175,21 @@ class Results:
         )
         return map(LadderBlock._make, rows)
 
+    def blocks_in_series(
+        self, conditions: Conditions, start: str
+    ) -> Iterator[tuple[list[BotVersion], Round, int, bytes, bytes]]:
+        """Yields each block whose series starts so, whether it counts or not.
+
+        It comes as its versions by slot, its round, its first match's number, its ids and seats.
+        """
+        for versions, series, round, first, ids, seats in self._rows(
+            f"SELECT versions, series, round, first, ids, seats FROM {_BLOCKS} "
+            "WHERE conditions = ? AND instr(series, ?) = 1",
+            self._conditions_id(conditions),
+            start,
+        ):
+            yield self._table(versions), Round(series, round), first, ids, seats
+
     def matches(self, *, outdated: bool = False, bot: str | None = None) -> Iterator[StoredMatch]:
         """The matches that count, or all; in an order that does not depend on when they ended."""
         board_order = {board.name: place for place, board in enumerate(self.plan.boards)}
