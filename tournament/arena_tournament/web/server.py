@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from ipaddress import ip_address
 from pathlib import Path
 
-import uvicorn
-
 from arena_tournament.model.errors import ArenaError, InputError
 from arena_tournament.store.contest_database import has_contest
 from arena_tournament.store.database import NoResultsError
@@ -14,9 +12,8 @@ from arena_tournament.store.reader import Results
 from arena_tournament.text.address import address_text, split_address
 from arena_tournament.text.terminal import notify
 from arena_tournament.web.app import make_site
+from arena_tournament.web.listener import listen_on, run_on
 from arena_tournament.web.play.human_matches import HumanMatches
-
-_LAST_REQUESTS_TIME = 2
 
 
 def serve(
@@ -38,7 +35,7 @@ def serve(
     if port is None:
         raise InputError(f"--listen needs HOST:PORT, such as 127.0.0.1:8000, not {listen!r}")
     names = [_host_and_port(name, "--allow-host")[0] for name in allowed_hosts]
-    with _listener(host, port) as listener:
+    with listen_on(host, port) as listener:
         bound, port = listener.getsockname()[:2]
         address = ip_address(bound)
         # Another name for a server on loopback means that a proxy lets other machines in.
@@ -64,15 +61,7 @@ def serve(
         shown = socket.gethostname() if address.is_unspecified else host
         notify(f"Serving {folder}. Press Ctrl+C to stop.")
         print(f"http://{address_text(shown, port)}/", flush=True)
-        config = uvicorn.Config(
-            app,
-            loop="asyncio",
-            ws="none",
-            log_level="warning",
-            server_header=False,
-            timeout_graceful_shutdown=_LAST_REQUESTS_TIME,
-        )
-        uvicorn.Server(config).run([listener])
+        run_on(listener, app)
 
 
 def _host_and_port(text: str, option: str) -> tuple[str, int | None]:
@@ -80,14 +69,3 @@ def _host_and_port(text: str, option: str) -> tuple[str, int | None]:
         return address
     example = "HOST:PORT, such as 127.0.0.1:8000" if option == "--listen" else "a host's name"
     raise InputError(f"{option} needs {example}, not {text!r}")
-
-
-def _listener(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family)
-    except (OSError, TypeError) as error:
-        reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
-        raise ArenaError(
-            f"cannot listen on {host}:{port}: {reason}. Choose another address with --listen."
-        ) from error

@@ -1,6 +1,5 @@
 """Tells who sent a request: a team, by its token or its session's cookie, or a visitor."""
 
-import math
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from arena_tournament.store.sessions import Sessions
 from arena_tournament.store.teams import Teams
 from arena_tournament.text.address import split_address
 from arena_tournament.web.access import Access
-from arena_tournament.web.errors import SignInError, TooOftenError
+from arena_tournament.web.errors import SignInError
 from arena_tournament.web.rate_limit import RateLimit
 
 SESSION_LENGTH = timedelta(days=30)
@@ -51,8 +50,8 @@ class Visitors:
         """
         if team := Teams(contest).with_token_hash(hash_token(token)):
             return team
-        if wait := math.ceil(self._failures.take(request.client.host if request.client else "")):
-            raise TooOftenError(f"too many wrong tokens; try again in {wait} s", wait)
+        sender = request.client.host if request.client else ""
+        self._failures.check(sender, "too many wrong tokens came from your address")
         raise SignInError(
             "this token is no team's: it is mistyped or cut short, or the organiser has replaced it"
         )

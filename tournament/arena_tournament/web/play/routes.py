@@ -1,16 +1,15 @@
 """The pages and JSON of play."""
 
 import json
-from urllib.parse import parse_qsl
 
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from arena_tournament.model.errors import ArenaError, InputError
 from arena_tournament.web.pages import Pages
-from arena_tournament.web.parameters import whole_number
+from arena_tournament.web.parameters import posted_fields, posted_text, whole_number
 from arena_tournament.web.pictures import lesson_of
 from arena_tournament.web.play.human_matches import HumanMatches
 from arena_tournament.web.play.offer import games_on_offer, preset_for
@@ -22,7 +21,6 @@ from arena_tournament.web.review import Review
 from arena_tournament.web.review_cache import ReviewCache
 from arena_tournament.web.visitors import access_of
 
-_LONGEST_BODY = 4096
 #: Shorter than the time after which a proxy gives up on a request.
 _PATIENCE = 20
 
@@ -50,7 +48,7 @@ class PlayRoutes:
         return self._page(request, "play_setup", games=games, opponents=opponents, preset=preset)
 
     async def _begin(self, request: Request) -> Response:
-        fields = dict(parse_qsl(await _body(request)))
+        fields = await posted_fields(request)
         setup = await run_in_threadpool(lambda: read_setup(fields, self._opponents()))
         return RedirectResponse(f"/play/{await self._matches.seat(setup)}", 303)
 
@@ -100,7 +98,7 @@ class PlayRoutes:
     async def _scene(self, request: Request) -> Response:
         match = self._matches.find(request.path_params["id"])
         if request.method == "POST":
-            match.play(*_read_move(await _body(request)))
+            match.play(*_read_move(await posted_text(request)))
         return json_of(await match.scene(_PATIENCE))
 
     def _opponents(self) -> Opponents:
@@ -117,18 +115,6 @@ class PlayRoutes:
     def _page(self, request: Request, template: str, **values: object) -> Response:
         pages = self._pages.seen_by(access_of(request))
         return html(pages.render(template, self._review(), **values))
-
-
-async def _body(request: Request) -> str:
-    body = b""
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > _LONGEST_BODY:
-                raise InputError(f"the request is longer than {_LONGEST_BODY} bytes")
-    except ClientDisconnect as error:
-        raise InputError("the request was cut short") from error
-    return body.decode(errors="replace")
 
 
 def _read_move(body: str) -> tuple[int, int]:
