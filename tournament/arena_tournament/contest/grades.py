@@ -123,7 +123,7 @@ def _add_board(
             continue
         if team.identity in placed:
             grade.placings[plan.name] = placed[team.identity]
-            if len(board.pools) > 1:
+            if len(board.pools) > 1 and not board.cup:
                 grade.notes.append(f"its place on {plan.name} is only among the teams linked to it")
         for bot in house:
             if team.identity in scores[bot]:

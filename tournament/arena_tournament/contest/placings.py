@@ -1,21 +1,22 @@
 """Where each team stands on a board, once the house bots take no place."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 
 from arena_tournament.model.plan import BoardPlan
 from arena_tournament.model.version import BotVersion
-from arena_tournament.reporting.leaderboard import RatedBoard
+from arena_tournament.reporting.leaderboard import RatedBoard, Standing
 from arena_tournament.store.reader import Results
 
 
 @dataclass(frozen=True)
 class Placing:
     version: BotVersion
-    #: Among the teams of its pool. Equals share a place.
-    place: int
+    #: Among the teams of its pool. Equals share a place. None while stages are being played.
+    place: int | None
     elo: float
     error: float | None
     matches: int
@@ -29,7 +30,7 @@ def placings(plan: BoardPlan, board: RatedBoard, teams: Set[str]) -> dict[str, P
     return {
         versions[row.bot].identity: Placing(
             versions[row.bot],
-            1 + sum(other.pool == row.pool and other.place < row.place for other in rows),
+            _place(board, row, rows),
             row.elo,
             row.error,
             row.matches,
@@ -37,6 +38,15 @@ def placings(plan: BoardPlan, board: RatedBoard, teams: Set[str]) -> dict[str, P
         )
         for row in rows
     }
+
+
+def _place(board: RatedBoard, row: Standing, teams: Sequence[Standing]) -> int | None:
+    if board.cup is None:
+        return 1 + sum(other.pool == row.pool and other.place < row.place for other in teams)
+    places = board.cup.places
+    if row.bot not in places:
+        return None
+    return 1 + sum(places.get(other.bot, inf) < places[row.bot] for other in teams)
 
 
 def scores_against(results: Results, plan: BoardPlan, opponent: str) -> dict[str, float]:

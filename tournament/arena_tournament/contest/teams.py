@@ -1,6 +1,7 @@
 """What an organiser does with teams: invites, renames, withdraws and restores them."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,13 @@ from arena_tournament.league.spelling import checked_name, quoted, suggestion
 from arena_tournament.league.values import public_reason, web_address
 from arena_tournament.model.contest import Team
 from arena_tournament.model.errors import InputError
+from arena_tournament.model.folder import RESULTS_FILE
+from arena_tournament.model.plan import PlanKind
+from arena_tournament.store.database import NoResultsError
+from arena_tournament.store.lock import is_running
+from arena_tournament.store.reader import Results
 from arena_tournament.store.teams import Teams
+from arena_tournament.store.writer import StoreWriter
 from arena_tournament.text.terminal import notify
 
 _ADDRESS_ON_THIS_MACHINE = "http://127.0.0.1:8000"
@@ -62,11 +69,17 @@ class Organiser:
         team, new_name = self.team(name), _checked(checked_name, new_name)
         check_name_is_free(self.league, new_name)
         self.teams.rename(team, new_name)
+        folder = self.contest.folder
+        # Otherwise the ladder does this itself, and a final leaves it to the next run.
+        if (folder / RESULTS_FILE).exists() and not is_running(folder):
+            with StoreWriter(folder, self.league.name) as store:
+                store.rename(team.identity, new_name)
         return self.teams.by_id(team.id)
 
     def withdraw(self, name: str, reason: str) -> Team:
         team = self.team(name)
         self.teams.set_withdrawn(team, _checked(public_reason, reason, "the reason "))
+        self._say_when_it_shows()
         return team
 
     def restore(self, name: str) -> Team:
@@ -74,7 +87,16 @@ class Organiser:
         if team.withdrawn is None:
             raise InputError(f"{team.name} is not withdrawn")
         self.teams.set_withdrawn(team, None)
+        self._say_when_it_shows()
         return team
+
+    def _say_when_it_shows(self) -> None:
+        folder = self.contest.folder
+        with suppress(NoResultsError), Results(folder, untouched=True) as results:
+            if results.plan.kind is not PlanKind.LADDER:
+                notify("The leaderboard follows at the next `tournament run`.")
+            elif not results.running:
+                notify("The leaderboard follows at the next `tournament ladder` or `run`.")
 
     def _to_invite(self, names: Sequence[str]) -> list[Team]:
         if not names:

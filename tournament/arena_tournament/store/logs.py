@@ -31,6 +31,12 @@ def append_log(folder: Path, bot: str, text: str) -> None:
         path.write_bytes(notice.encode() + path.read_bytes()[-MOST_BYTES // 2 :])
 
 
+def move_log(folder: Path, old_name: str, name: str) -> None:
+    if log_path(folder, old_name).exists():
+        append_log(folder, old_name, read_log(folder, name))
+        log_path(folder, old_name).replace(log_path(folder, name))
+
+
 def read_log(folder: Path, bot: str) -> str:
     try:
         return log_path(folder, bot).read_text(errors="replace", encoding="utf-8")

@@ -14,12 +14,14 @@ from arena_tournament.model.errors import InputError
 from arena_tournament.model.folder import RESULTS_FILE
 from arena_tournament.model.match import PackedBlock
 from arena_tournament.model.plan import Plan, PlanKind
+from arena_tournament.model.renaming import with_new_name
 from arena_tournament.model.table import Table, TableInRound
 from arena_tournament.model.version import BotVersion
 from arena_tournament.store.closing import close_whole
 from arena_tournament.store.database import open_for_writing
 from arena_tournament.store.failures import explained
 from arena_tournament.store.lock import LOCK_FILE, lock_for_run
+from arena_tournament.store.logs import move_log
 from arena_tournament.store.network import network_warning
 from arena_tournament.store.place import Place
 from arena_tournament.store.schema import ISO_TIME
@@ -101,7 +103,7 @@ class StoreWriter:
                     versions = ",".join(
                         ids[name] for name in sorted(key.table, key=identities.__getitem__)
                     )
-                    row = conditions, versions, *key.round
+                    row = (conditions, versions, key.round.series, key.round.number)
                     database.execute(
                         "INSERT INTO tables (conditions, versions, series, round, wanted) "
                         "VALUES (?, ?, ?, ?, ?) ON CONFLICT (conditions, versions, series, round) "
@@ -137,6 +139,11 @@ class StoreWriter:
                 (self._conditions_id(conditions), self._version_id(bot), seconds_a_match),
             )
 
+    def rename(self, identity: str, name: str) -> None:
+        """Shows a bot's matches, its log and its place in the plans under this name."""
+        with self._transaction():
+            self._rename(identity, name)
+
     def next_fresh_deal(self, table: int) -> int:
         """Returns a number for a deal at this table that was never given out before."""
         with self._transaction() as database:
@@ -159,10 +166,9 @@ class StoreWriter:
 
     def _version_id(self, version: BotVersion) -> int:
         """Finds or adds the version. All its bot's results go under the name that it has now."""
+        self._rename(version.identity, version.name)
         self._database.execute(
-            "INSERT INTO bots VALUES (NULL, ?, ?) "
-            "ON CONFLICT (identity) DO UPDATE SET name = excluded.name",
-            (version.identity, version.name),
+            "INSERT OR IGNORE INTO bots VALUES (NULL, ?, ?)", (version.identity, version.name)
         )
         bot = self._number("SELECT id FROM bots WHERE identity = ?", version.identity)
         row = bot, version.version, json.dumps(version.grants, sort_keys=True)
@@ -171,6 +177,15 @@ class StoreWriter:
         )
         query = "SELECT id FROM versions WHERE bot = ? AND version = ? AND grants = ?"
         return self._number(query, *row)
+
+    def _rename(self, identity: str, name: str) -> None:
+        query = "SELECT name FROM bots WHERE identity = ? AND name != ?"
+        for (old,) in self._database.execute(query, (identity, name)).fetchall():
+            self._database.execute("UPDATE bots SET name = ? WHERE identity = ?", (name, identity))
+            for row, text in self._database.execute("SELECT rowid, json FROM plan").fetchall():
+                text = with_new_name(Plan.from_json(text), old, name).to_json()
+                self._database.execute("UPDATE plan SET json = ? WHERE rowid = ?", (text, row))
+            move_log(self.folder, old, name)
 
     def _number(self, query: str, *parameters: object) -> int:
         return int(self._database.execute(query, parameters).fetchone()[0])
