@@ -1,13 +1,11 @@
 """Counts the timeouts of a sound bot, and of one that thinks too long, on a busy machine."""
 
-import subprocess
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
 from benchmarks.league_run import run_league
 from benchmarks.speed import Options, in_folder
+from testbed.processes import busy_processes
 
 _BUSY_PROCESSES = 5
 _THINKER = """
@@ -25,7 +23,8 @@ run(choose)
 def busy(options: Options) -> None:
     """Plays bots that use 30 ms of a 100 ms clock with no bank, beside five busy processes."""
     print("| One move in 20 takes | Matches | Timeouts | The run warns |\n|---|--:|--:|---|")
-    with _busy_processes():
+    # Linux may share the cores out by session, so each has its own, as each bot has.
+    with busy_processes(_BUSY_PROCESSES, own_sessions=True):
         for rarely, deals in ((0.03, 250), (0.13, 10)):
             print(in_folder(partial(_row, rarely, deals)))
 
@@ -41,14 +40,3 @@ def _row(rarely: float, deals: int, folder: Path) -> str:
     run = run_league(folder, league)
     warns = "too busy" in (folder / "notices").read_text()
     return f"| {rarely * 1000:.0f} ms | {run.matches} | {run.faults} | {'yes' if warns else 'no'} |"
-
-
-@contextmanager
-def _busy_processes() -> Iterator[None]:
-    with ExitStack() as stack:
-        for _ in range(_BUSY_PROCESSES):
-            # Linux may share the cores out by session, so each has its own, as each bot has.
-            spinner = subprocess.Popen(["sh", "-c", "while :; do :; done"], start_new_session=True)
-            stack.enter_context(spinner)
-            stack.callback(spinner.kill)
-        yield

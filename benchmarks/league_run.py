@@ -56,11 +56,16 @@ def python_bots(folder: Path, source: str, count: int = 2) -> list[dict[str, str
     return [{"path": f"bot{number}.py"} for number in range(count)]
 
 
-def run_league(folder: Path, league: Mapping[str, Any], workers: int | None = None) -> Run:
+def run_league(
+    folder: Path,
+    league: Mapping[str, Any],
+    workers: int | None = None,
+    tournament: str = TOURNAMENT,
+) -> Run:
     settings = {"seed": 1, "sandbox": "required", "paired": True, **league}
     (folder / "league.yaml").write_text(json.dumps(settings))
     out = folder / "results"
-    command = [TOURNAMENT, "run", "league.yaml", "--out", out.name]
+    command = [tournament, "run", "league.yaml", "--out", out.name]
     command += ["--workers", str(workers)] if workers else []
     started = time.monotonic()
     with (folder / "notices").open("w") as notices:
@@ -105,6 +110,7 @@ class _Watch:
         self.spent: list[tuple[float, dict[tuple[str, int], int]]] = []
         self.peak_memory = 0
         self._driver, self._out = psutil.Process(process.pid), out
+        self._near_end = False
         due = dict.fromkeys((self._read_store, self._read_times, self._read_memory), 0.0)
         while process.poll() is None:
             for read in [read for read, moment in due.items() if moment < time.monotonic()]:
@@ -123,8 +129,13 @@ class _Watch:
     def _read_store(self) -> None:
         with Results(self._out) as results:
             done = sum(progress.played for progress in results.progress.values())
+            planned = sum(board.planned_matches for board in results.plan.boards)
         if done > (self.arrivals[-1][1] if self.arrivals else 0):
             self.arrivals.append((time.monotonic(), done))
+            if done > planned * _STEADY[1] and not self._near_end:
+                # Readings of hundreds of processes are so far apart that they can miss the peak.
+                self._near_end = True
+                self._read_memory()
 
     def _read_times(self) -> None:
         ticks = {}

@@ -68,7 +68,7 @@ def spread(values: Sequence[float], style: str = ",.0f") -> str:
     return f"{median} ({min(values):{style}} to {max(values):{style}})" if values[1:] else median
 
 
-def _ratios(over: Sequence[float], under: Sequence[float]) -> str:
+def ratios(over: Sequence[float], under: Sequence[float]) -> str:
     return spread([a / b for a, b in zip(over, under, strict=True)], ".2f")
 
 
@@ -104,7 +104,7 @@ def _league(
     return in_folder(measure)
 
 
-def _in_turn(
+def in_turn(
     measures: Mapping[str, Callable[[], Figure]], repeats: int
 ) -> defaultdict[str, list[Figure]]:
     """Takes the measures in turn, so that a drift of the machine's speed falls on all alike."""
@@ -141,13 +141,13 @@ def rates(options: Options) -> None:
     if python := options.kaggle_python:
         measures["Kaggle over HTTP"] = lambda: in_folder(lambda f: kaggle_rate(python, f, True))
         measures["Kaggle in-process"] = lambda: in_folder(lambda f: kaggle_rate(python, f, False))
-    figures = _in_turn(measures, options.repeats)
+    figures = in_turn(measures, options.repeats)
     peers = [name for name in ("fastchess", "Kaggle over HTTP") if name in figures]
     print("| | Decisions a second |", *(f"Times {peer} |" for peer in peers))
     print("|---|--:|" + "--:|" * len(peers))
     for name, values in figures.items():
-        ratios = (f"{_ratios(values, figures[peer])} |" for peer in peers)
-        print(f"| {name} | {spread(values)} |", *ratios)
+        times = (f"{ratios(values, figures[peer])} |" for peer in peers)
+        print(f"| {name} | {spread(values)} |", *times)
 
     print("\n| µs of CPU a decision | Starts and ends | Rules | Encoding | Store |", end=" ")
     print("Transport | Bot | Ray | Start-up | Peak memory | Bytes a match |\n|---|" + "--:|" * 10)
@@ -170,9 +170,9 @@ def single(options: Options) -> None:
         "bare": lambda: bare_rate(1, 5),
         "ours": lambda: _league("hanamikoji", 1500, workers=1, batch=1).steady_rate,
     }
-    bare, ours = _in_turn(measures, options.repeats).values()
+    bare, ours = in_turn(measures, options.repeats).values()
     print(f"One turn at a time: {spread(ours)} decisions a second; a bare stream {spread(bare)}.")
-    print(f"Ratio: {_ratios(ours, bare)}.")
+    print(f"Ratio: {ratios(ours, bare)}.")
 
 
 def thinking(options: Options) -> None:
@@ -181,8 +181,8 @@ def thinking(options: Options) -> None:
         "one": lambda: _league("hanamikoji", 200, _THINKER, workers=1),
         "two": lambda: _league("hanamikoji", 400, _THINKER, workers=2),
     }
-    one, two = _in_turn(measures, options.repeats).values()
-    gain = _ratios([run.steady_rate for run in two], [run.steady_rate for run in one])
+    one, two = in_turn(measures, options.repeats).values()
+    gain = ratios([run.steady_rate for run in two], [run.steady_rate for run in one])
     share = spread([run.cpu_shares["bots"] for run in two], ".1%")
     print(f"Two workers are {gain} times as fast as one, and {share} of the CPU goes to the bots.")
 

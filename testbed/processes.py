@@ -1,11 +1,12 @@
 """Finds the processes of a run that was given a temporary folder of its own."""
 
 import os
+import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -18,6 +19,19 @@ def short_folder() -> Iterator[Path]:
     """A folder with a path short enough for the run's TMPDIR, which has to hold unix sockets."""
     with tempfile.TemporaryDirectory(prefix="t", dir="/tmp") as folder:
         yield Path(folder)
+
+
+@contextmanager
+def busy_processes(count: int, own_sessions: bool = False) -> Iterator[list[int]]:
+    """Keeps so many processes spinning, and yields their ids."""
+    with ExitStack() as stack:
+        spinners = []
+        for _ in range(count):
+            command = ["sh", "-c", "while :; do :; done"]
+            spinner = stack.enter_context(subprocess.Popen(command, start_new_session=own_sessions))
+            stack.callback(spinner.kill)
+            spinners.append(spinner.pid)
+        yield spinners
 
 
 def processes_in(folder: Path) -> list[psutil.Process]:
