@@ -36,6 +36,8 @@ def _pickled_result(count: int) -> bytes:
 class SimulatedWorkers:
     """Workers that take no time. Blocks and results are pickled as by Ray, but stay in process."""
 
+    cores: frozenset[int] = frozenset()
+
     def __init__(self, count: int) -> None:
         self._count, self._free = count, asyncio.Semaphore(count)
 

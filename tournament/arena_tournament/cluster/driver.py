@@ -10,7 +10,7 @@ from time import monotonic
 
 from arena_server.tasks import task_group
 from arena_tournament.cluster.cut_blocks import finished_parts, in_pieces, unplayed_parts
-from arena_tournament.cluster.workers import Worker, WorkerError, Workers
+from arena_tournament.cluster.workers import SeparateWorkers, Worker, WorkerError, Workers
 from arena_tournament.launch.machine import MachineError
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.schedule.scheduler import NoBlock, Scheduler
@@ -39,6 +39,7 @@ class Driver:
         on_idle: Callable[[], None] | None = None,
     ) -> None:
         self._scheduler, self._workers, self._on_result = scheduler, workers, on_result
+        self._separate = workers if isinstance(workers, SeparateWorkers) else None
         self._deadline, self._on_idle = deadline, on_idle
         self._retries: deque[tuple[Block, int]] = deque()
         self._leftovers: deque[Block] = deque()
@@ -70,8 +71,7 @@ class Driver:
                 task.cancel()
 
     async def _start_next(self, group: asyncio.TaskGroup) -> NoBlock | None:
-        # The scheduler is asked only when a worker is free, so that it knows all that it can.
-        worker, failures = await self._workers.acquire(), 0
+        worker, failures = await self._free_worker(), 0
         answer: Block | NoBlock = NoBlock.FINISHED
         if self._retries:
             answer, failures = self._retries.popleft()
@@ -82,10 +82,38 @@ class Driver:
         else:
             answer = self._scheduler.next_block(len(self._workers))
         if isinstance(answer, NoBlock):
-            self._workers.release(worker)
+            if worker is not None:
+                self._workers.release(worker)
             return answer
+        if worker is None:
+            self._leftovers.append(answer)
+            return None
+        if self._separate is not None:
+            worker = self._separate.warmest(worker, answer)
         self._running.add(group.create_task(self._attempt(worker, answer, failures)))
         return None
+
+    async def _free_worker(self) -> Worker | None:
+        """Waits for a worker, so that the scheduler knows all that it can when it is asked.
+
+        With nothing in play it can learn no more, and no worker is started just to ask it.
+        """
+        if self._separate is None:
+            return await self._workers.acquire()
+        if not (self._running or self._retries or self._leftovers or self._separate.any_free()):
+            return None
+        worker = await self._separate.first_of(self._more_workers)
+        self._scheduler.take_warmth(self._separate.warmth_of(worker))
+        return worker
+
+    def _more_workers(self) -> int:
+        """Returns how many workers it could use beside those that are playing."""
+        playing, more = len(self._running), len(self._retries)
+        if monotonic() < self._deadline:
+            wanted = self._scheduler.workers_wanted()
+            # Without an estimate, their number doubles for as long as each gets a block.
+            more += len(self._leftovers) + (playing if wanted is None else max(0, wanted - playing))
+        return more if playing else max(1, more)
 
     async def _attempt(self, worker: Worker, block: Block, failures: int) -> None:
         try:

@@ -13,6 +13,8 @@ from arena_tournament.model.block import Block, BlockResult
 class LocalWorkers:
     """Plays up to `count` blocks at once on an open host. `archives` holds the bots' snapshots."""
 
+    cores: frozenset[int] = frozenset()
+
     def __init__(self, host: Host, archives: Path, count: int = 1) -> None:
         self._host, self._archives = host, archives
         self._count, self._free = count, asyncio.Semaphore(count)

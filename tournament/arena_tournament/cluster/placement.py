@@ -4,7 +4,7 @@ import asyncio
 import os
 import resource
 from collections.abc import Awaitable, Callable, Iterable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -19,8 +19,10 @@ from arena_tournament.cluster.session import (
 )
 from arena_tournament.cluster.workers import Workers
 from arena_tournament.hosting.host import Host, HostSettings
-from arena_tournament.launch.linux import claim_cores, usable_cores
+from arena_tournament.launch.cores import BASE_BYTES, WORKER_BYTES, CoreClaim, workers_that_fit
+from arena_tournament.launch.linux import free_memory, usable_cores
 from arena_tournament.model.league import Entry
+from arena_tournament.text.amounts import size_text
 from arena_tournament.text.terminal import notify
 
 Outcome = TypeVar("Outcome")
@@ -35,7 +37,7 @@ _MOST_FILES = 65536
 class Placement(NamedTuple):
     """How many workers to have, and where."""
 
-    #: None: a worker for each core.
+    #: None: a worker for each physical core, or on a cluster as many as the work justifies.
     workers: int | None = None
     #: None: the cluster of the Ray job that this is, or else a private Ray on this machine.
     ray_address: str | None = None
@@ -56,7 +58,7 @@ class Placement(NamedTuple):
 
     @property
     def local_workers(self) -> int:
-        return self.workers or usable_cores() // self.cores_each
+        return self.workers or workers_that_fit(self.cores_each)
 
 
 def with_workers(
@@ -90,6 +92,7 @@ def with_workers(
                 return asyncio.run(on_ray())
         for starts in range(1, _STARTS + 1):
             try:
+                _require_memory_for_ray()
                 with embedded_ray(placement.local_workers * cores_each):
                     return asyncio.run(on_ray())
             except NoRayError as error:
@@ -98,10 +101,13 @@ def with_workers(
                     break
                 notify(f"{error}. Trying again.")
     _allow_many_files()
-    with ExitStack() as claims:
-        for claim in claim_cores(cores_each):
-            claims.enter_context(claim)
+    with CoreClaim(cores_each):
         return asyncio.run(here())
+
+
+def _require_memory_for_ray() -> None:
+    if (total := free_memory()[1]) < BASE_BYTES + WORKER_BYTES:
+        raise NoRayError(f"{size_text(total)} of memory is too little for Ray")
 
 
 def _explain_environment(placement: Placement, archives: Path) -> None:

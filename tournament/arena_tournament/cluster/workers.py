@@ -1,9 +1,11 @@
 """What the driver asks of workers, wherever they run."""
 
-from typing import Any, Protocol
+from collections.abc import Callable
+from typing import Any, Protocol, runtime_checkable
 
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.errors import ArenaError
+from arena_tournament.schedule.warmth import Warmth
 
 
 class WorkerError(Exception):
@@ -11,6 +13,10 @@ class WorkerError(Exception):
 
 
 class Worker(Protocol):
+    @property
+    def cores(self) -> frozenset[int]:
+        """The cores that it is pinned to, if it is another process on this machine."""
+
     async def play(self, block: Block) -> BlockResult:
         """Plays the block, or raises `WorkerError`."""
 
@@ -25,6 +31,21 @@ class Workers(Protocol):
 
     async def dismiss_bots(self) -> list[dict[str, str]]:
         """Ends the bots that are warm. Returns their last output, by host and bot."""
+
+
+@runtime_checkable
+class SeparateWorkers(Workers, Protocol):
+    """Workers that come and go with the demand, and that each have warm bots of their own."""
+
+    def any_free(self) -> bool: ...
+
+    async def first_of(self, wanted: Callable[[], int]) -> Worker:
+        """Does as `acquire`, for a caller that could use so many more workers, or none."""
+
+    def warmth_of(self, worker: Any) -> Warmth: ...
+
+    def warmest(self, worker: Any, block: Block) -> Worker:
+        """Exchanges a worker for a free one that has fewer of the block's bots to start, if any."""
 
 
 def failure_text(error: BaseException) -> str:

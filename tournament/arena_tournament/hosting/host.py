@@ -122,6 +122,10 @@ class Host:
         """Lends a player for each spec. Those that are not warm start when first needed."""
         return self._warm.borrow(specs, lane)
 
+    @property
+    def warm_processes(self) -> int:
+        return self._warm.idle_count
+
     def retire(self, specs: Sequence[LaunchSpec]) -> None:
         """Ends these bots' idle processes."""
         self._warm.retire(specs)
@@ -135,9 +139,13 @@ class Host:
         """Returns what each bot has written since the last call."""
         return self._warm.take_output()
 
-    async def dismiss_bots(self) -> dict[str, str]:
-        """Lets the idle bots read their last matches' ends and exit. Returns what they wrote."""
+    async def dismiss_idle(self) -> None:
+        """Lets the idle bots read their last matches' ends and exit."""
         await self._warm.dismiss_idle()
+
+    async def dismiss_bots(self) -> dict[str, str]:
+        """Does as `dismiss_idle`, and returns what the bots wrote."""
+        await self.dismiss_idle()
         return self.take_output()
 
     async def play(self, block: Block, remote: Mapping[str, Player] | None = None) -> BlockResult:

@@ -79,13 +79,32 @@ def processor_time(family: Iterable[int]) -> float:
 
 def core_times() -> CoreTimes:
     ours = {b"cpu%d" % core for core in os.sched_getaffinity(0)}
-    lines = (line.split() for line in read_file("/proc/stat").splitlines() if line[:3] == b"cpu")
-    rows = [row for row in lines if row[0] in ours]
+    rows = [row for row in _core_rows() if row[0] in ours]
     return CoreTimes(
         max(1, len(rows)),
         sum(int(row[_IDLE]) + int(row[_IO_WAIT]) for row in rows) * _CLOCK_TICK,
         sum(int(row[_STOLEN]) for row in rows) * _CLOCK_TICK,
     )
+
+
+def busy_shares(seconds: float) -> dict[int, float]:
+    """Waits so long, and returns the share of that time in which each core was in use."""
+    try:
+        before = {row[0]: row for row in _core_rows()}
+        time.sleep(seconds)
+        after = [row for row in _core_rows() if row[0] in before and row[0][3:].isdigit()]
+    except OSError:
+        return {}
+    shares = {}
+    for row in after:
+        ticks = {n: int(row[n]) - int(before[row[0]][n]) for n in range(1, _STOLEN)}
+        if total := sum(ticks.values()):
+            shares[int(row[0][3:])] = 1 - (ticks[_IDLE] + ticks[_IO_WAIT]) / total
+    return shares
+
+
+def _core_rows() -> Iterator[list[bytes]]:
+    return (line.split() for line in read_file("/proc/stat").splitlines() if line[:3] == b"cpu")
 
 
 def _threads(family: Iterable[int]) -> Iterator[str]:

@@ -8,11 +8,14 @@ import shutil
 import socket
 import struct
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
+
+from arena_tournament.launch import cgroups
+from arena_tournament.launch.topology import physical_cores
 
 #: Set to 1 to run as on a system that is not Linux.
 PORTABLE_VARIABLE = "ARENA_PORTABLE"
@@ -20,29 +23,29 @@ PORTABLE_VARIABLE = "ARENA_PORTABLE"
 # The architecture's audit number, and its numbers of setpgid, setsid and sched_setaffinity.
 _ESCAPE_CALLS = {"x86_64": (0xC000003E, (109, 112, 203)), "aarch64": (0xC00000B7, (154, 157, 122))}
 _COUNTS_TASKS_BY_NAMESPACE = (5, 14)
-_CGROUP_MEMORY = (
-    ("memory.max", "memory.stat", "anon"),
-    ("memory/memory.limit_in_bytes", "memory/memory.stat", "total_rss"),
-)
 
 
 def is_linux() -> bool:
     return sys.platform == "linux" and os.environ.get(PORTABLE_VARIABLE) != "1"
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if is_linux() else os.cpu_count() or 1
+def usable_cores(root: Path = cgroups.ROOT) -> int:
+    """Counts the physical cores that this process may use, within its CPU quota."""
+    if not is_linux():
+        return psutil.cpu_count(logical=False) or os.cpu_count() or 1
+    cores = len(physical_cores(os.sched_getaffinity(0), root))
+    return max(1, min(cores, int(cgroups.cpu_quota(root) or cores)))
 
 
-def claim_cores(count: int) -> list[socket.socket]:
-    """Pins this process and its future children to cores that no other worker has claimed.
+def claim_cores(count: int, among: Iterable[int] | None = None) -> list[socket.socket]:
+    """Pins this process and its future children to the first cores that no worker has claimed.
 
     A claim lasts while its socket is open. Without enough free cores nothing is pinned.
     """
     if not is_linux():
         return []
     claims: dict[int, socket.socket] = {}
-    for core in sorted(os.sched_getaffinity(0)):
+    for core in sorted(os.sched_getaffinity(0)) if among is None else among:
         if len(claims) < count:
             # An abstract address that is bound but never listened on is a lock without a file.
             claim = socket.socket(socket.AF_UNIX)
@@ -55,8 +58,13 @@ def claim_cores(count: int) -> list[socket.socket]:
         for claim in claims.values():
             claim.close()
         return []
-    _for_each_thread(lambda thread: os.sched_setaffinity(thread, claims))
+    pin(claims)
     return list(claims.values())
+
+
+def pin(cores: Collection[int]) -> None:
+    if cores:
+        _for_each_thread(lambda thread: os.sched_setaffinity(thread, cores))
 
 
 def switch_less_often() -> None:
@@ -120,19 +128,21 @@ def share_of_memory(pid: int) -> int:
     return usage_of(pid)[1]
 
 
-def free_memory() -> tuple[int, int]:
-    """The bytes available and in all, within a container's limit if there is one."""
+def free_memory(root: Path = cgroups.ROOT) -> tuple[int, int]:
+    """The bytes available and in all, within the limits of this process's cgroups."""
     memory = psutil.virtual_memory()
     available, total = memory.available, memory.total
-    for limit_file, stat_file, key in _CGROUP_MEMORY if is_linux() else ():
-        with suppress(OSError, ValueError):
-            limit = int(read_file(f"/sys/fs/cgroup/{limit_file}"))
-            if limit < total:
-                used = _number(
-                    b"\n" + read_file(f"/sys/fs/cgroup/{stat_file}"), f"\n{key} ".encode()
-                )
-                available, total = min(available, limit - used), limit
+    for limit, held in cgroups.memory_limits(root) if is_linux() else ():
+        available, total = min(available, limit - held), min(total, limit)
     return available, total
+
+
+def sacrifice_last() -> None:
+    """Undoes Ray's advice to the kernel, which is to end a worker first if memory runs out."""
+    if is_linux():
+        with suppress(OSError):
+            parents = Path(f"/proc/{os.getppid()}/oom_score_adj").read_text()
+            Path("/proc/self/oom_score_adj").write_text(parents)
 
 
 def sacrifice_first(pid: int) -> None:

@@ -37,6 +37,10 @@ class WarmPlayers:
         self._leaving: dict[asyncio.Task[None], LaunchedPlayer] = {}
         self._inspector = asyncio.create_task(self._inspect_forever())
 
+    @property
+    def idle_count(self) -> int:
+        return len(self._idle)
+
     @contextmanager
     def borrow(self, specs: Sequence[LaunchSpec], lane: int) -> Iterator[list[LaunchedPlayer]]:
         """A player for each spec. Those that are not warm start when they are first needed."""
