@@ -29,6 +29,7 @@ COMMANDS = (
     "serve",
     "web",
     "report",
+    "import",
     "teams",
     "grades",
     "packages",

@@ -35,6 +35,7 @@ from arena_tournament.launch.sandbox import bubblewrap, is_shown
 from arena_tournament.launch.surroundings import SandboxReport, ScratchFolder, Surroundings
 from arena_tournament.launch.temporary import forbids_programs
 from arena_tournament.model.bot import LaunchSpec
+from arena_tournament.model.folder import PACKAGES_FOLDER
 
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
@@ -95,6 +96,11 @@ class Launcher:
             command = [python.executable, "-P", "-m", "arena_bots.stdio", *command]
         search_path = [os.path.dirname(python.executable), *runtime.search_path, *_SYSTEM_PATH]
         environment = self._environment(spec, token, python, search_path)
+        if (folder / PACKAGES_FOLDER).is_dir():
+            # After the SDK, which nothing that a bot installs may replace.
+            seen = Path(_BOT_FOLDER) if self._sandboxed else folder
+            import_path = (self._sdk, seen / PACKAGES_FOLDER, *python.import_path)
+            environment["PYTHONPATH"] = os.pathsep.join(map(str, import_path))
         command = self._limits(spec) + command
         with ExitStack() as unless_started, ExitStack() as passed:
             surroundings: Surroundings
