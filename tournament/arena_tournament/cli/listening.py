@@ -1,4 +1,4 @@
-"""The flags that `run` and `serve` share, for the port that bots dial."""
+"""The flags for a port that others reach: the one that bots dial, or a site's."""
 
 from pathlib import Path
 from typing import Annotated
@@ -16,4 +16,18 @@ TlsCert = Annotated[
 TlsKey = Annotated[Path | None, typer.Option(metavar="FILE", help="The key of --tls-cert.")]
 Insecure = Annotated[
     bool, typer.Option("--insecure", help="Listen beyond loopback even without protection.")
+]
+AllowHost = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME", help="A further name that browsers use for this server."),
+]
+Url = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="What teams open, such as https://arena.example.org."),
+]
+Proxy = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="IP", help="A proxy on another machine, or its network. Others are refused."
+    ),
 ]

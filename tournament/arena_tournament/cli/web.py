@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from arena_tournament.cli.listening import AllowHost
+
 
 def web(
     folder: Annotated[
@@ -14,10 +16,7 @@ def web(
     listen: Annotated[
         str, typer.Option(metavar="HOST:PORT", help="Where to listen. Port 0 takes a free one.")
     ] = "127.0.0.1:8000",
-    allow_host: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="A further name that browsers use for this server."),
-    ] = None,
+    allow_host: AllowHost = None,
     logs: Annotated[
         bool | None,
         typer.Option(

@@ -12,6 +12,7 @@ from arena_tournament.reporting.results_formats.source import Source
 from arena_tournament.reporting.sheet import Sheet, possible_sheets
 from arena_tournament.store.contest_database import ContestDatabase
 from arena_tournament.store.teams import Teams, folded
+from arena_tournament.store.terms import remember_terms
 from arena_tournament.text.spreadsheet import original_text
 
 _TEAM_HEADINGS = ("team", "teamname", "teams")
@@ -27,6 +28,7 @@ def open_contest(league: League, folder: Path) -> ContestDatabase:
         check_name_is_free(league, name)
     contest = ContestDatabase(folder, create=True)
     Teams(contest).set_roster(rows)
+    remember_terms(contest, league)
     return contest
 
 

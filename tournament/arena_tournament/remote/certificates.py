@@ -38,17 +38,35 @@ def identity_of(endpoint: Endpoint, folder: Path) -> Identity | None:
     if endpoint.tls_files:
         identity, certificate = _read(*endpoint.tls_files)
         if not _covers(certificate, host):
-            names = ", ".join(_names(certificate)) or "no host"
-            notify(
-                f"warning: {endpoint.tls_files[0]} is for {names}, so bots that dial {host} will "
-                "refuse it. Say what they dial with --public-address."
-            )
+            who, advice = f"bots that dial {host}", "dial with --public-address"
+            _warn_of_other_host(endpoint.tls_files[0], certificate, who, advice)
         return identity
     return _self_signed(folder, host) if endpoint.self_signed else None
 
 
+def site_files(endpoint: Endpoint, folder: Path) -> tuple[Path, Path] | None:
+    """Gives a web site's checked certificate and key as files, or None without TLS."""
+    host = endpoint.public_host
+    if endpoint.self_signed:
+        _self_signed(folder, host)
+        return _kept_in(folder)
+    if endpoint.tls_files and not _covers(certificate := _read(*endpoint.tls_files)[1], host):
+        who, advice = f"browsers that open {host}", "open with --url"
+        _warn_of_other_host(endpoint.tls_files[0], certificate, who, advice)
+    return endpoint.tls_files
+
+
+def _warn_of_other_host(file: Path, certificate: x509.Certificate, who: str, advice: str) -> None:
+    names = ", ".join(_names(certificate)) or "no host"
+    notify(f"warning: {file} is for {names}, so {who} will refuse it. Say what they {advice}.")
+
+
+def _kept_in(folder: Path) -> tuple[Path, Path]:
+    return folder / "certificate.pem", folder / "key.pem"
+
+
 def _self_signed(folder: Path, host: str) -> Identity:
-    files = folder / "certificate.pem", folder / "key.pem"
+    files = _kept_in(folder)
     names = [*_OWN_NAMES, host]
     if replaces := files[0].exists():
         with suppress(InputError):

@@ -71,8 +71,12 @@ def read_endpoint(
     tls_key: Path | None = None,
     insecure: bool = False,
     tokens: bool = True,
+    protected: bool = False,
 ) -> Endpoint:
-    """Reads the flags of these names. It refuses to leave a port beyond loopback unprotected."""
+    """Reads the flags of these names. It refuses to leave a port beyond loopback unprotected.
+
+    `protected` says that the caller sees to that itself.
+    """
     address = _address(listen, "--listen", needs_port=True)
     if address.host == "localhost":
         address = address._replace(host="127.0.0.1")
@@ -84,7 +88,7 @@ def read_endpoint(
         **({} if tls or files else {"TLS": "--tls (or --tls-cert and --tls-key)"}),
         **({} if tokens else {"a token": "--token (or --token-file)"}),
     }
-    if lacking and not address.loopback:
+    if lacking and not address.loopback and not protected:
         if not insecure:
             raise InputError(
                 f"other machines can reach {address}, so it needs {' and '.join(lacking)}: add "

@@ -19,11 +19,14 @@ _LOPSIDED = 0.1
 
 def interval_text(board: RatedBoard, standing: Standing, sign: str = "±") -> str:
     """Gives a rating's interval as one margin, or by its ends where it is lopsided."""
-    lower, upper = standing.lower, standing.upper
     if board.anchor and board.anchor[0] == standing.bot:
         return "fixed"
+    return margin_text(standing.elo, standing.lower, standing.upper, sign)
+
+
+def margin_text(elo: float, lower: float | None, upper: float | None, sign: str = "±") -> str:
     if lower is not None and upper is not None:
-        narrower, wider = sorted([standing.elo - lower, upper - standing.elo])
+        narrower, wider = sorted([elo - lower, upper - elo])
         if wider - narrower <= _LOPSIDED * wider:
             return f"{sign}{wider:.0f}"
     return ends_text(lower, upper)

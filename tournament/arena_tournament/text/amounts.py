@@ -24,4 +24,6 @@ def percent_text(share: float) -> str:
 
 
 def size_text(size: int) -> str:
+    if size < 10 * 2**20:
+        return f"{size / 2**10:.4g} KB" if size < 2**20 else f"{size / 2**20:.2g} MB"
     return f"{size / 2**30:g} GB" if size % 2**30 == 0 else f"{size / 2**20:.0f} MB"

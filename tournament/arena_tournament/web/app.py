@@ -16,6 +16,9 @@ from starlette.staticfiles import StaticFiles
 
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.text.paths import without_paths
+from arena_tournament.web.contest.review_cache import ContestCache
+from arena_tournament.web.contest.routes import contest_routes
+from arena_tournament.web.contest.site import ContestSite
 from arena_tournament.web.errors import (
     NotFoundError,
     UnreadableError,
@@ -24,7 +27,7 @@ from arena_tournament.web.errors import (
 )
 from arena_tournament.web.guard import Guard
 from arena_tournament.web.links import ServerLinks
-from arena_tournament.web.pages import STATIC_FILES, Pages
+from arena_tournament.web.pages import STATIC_FILES, Pages, sentence
 from arena_tournament.web.play.human_matches import HumanMatches
 from arena_tournament.web.play.routes import PlayRoutes
 from arena_tournament.web.responses import html, json_of, wants_json
@@ -39,14 +42,18 @@ def make_site(
     logs: bool | None,
     human_matches: HumanMatches | None,
     hosts: Collection[str] = (),
+    uploads: bool = False,
 ) -> Starlette:
     """Makes the application.
 
     Without `human_matches` there is no play. `hosts` are as `Guard` takes them, and `logs` as
-    `Access.to_folder` does.
+    `Access.to_folder` does. With `uploads`, a contest's teams can change things.
     """
-    reviews, pages = ReviewCache(folder), Pages(ServerLinks(), play=human_matches is not None)
-    routes: list[BaseRoute] = [*ResultRoutes(reviews, pages).routes]
+    reviews, contests = ReviewCache(folder), ContestCache(folder)
+    pages = Pages(ServerLinks(), play=human_matches is not None, contest=contests.if_any)
+    results, contest = ResultRoutes(reviews, pages), ContestSite(contests, pages, uploads)
+    routes: list[BaseRoute] = [*contest_routes(folder, contest, results.leaderboard)]
+    routes += results.routes
     routes.append(Mount("/static", StaticFiles(directory=STATIC_FILES)))
     if human_matches is None:
         routes.append(Route("/play", _refuse_play, methods=["GET", "POST"]))
@@ -61,6 +68,7 @@ def make_site(
         lifespan=None if human_matches is None else lambda app: human_matches.opened(),
     )
     app.state.visitors = Visitors(folder, logs)
+    app.state.caches = contests, reviews
     return app
 
 
@@ -90,7 +98,7 @@ def _explain(folder: Path, pages: Pages, request: Request, error: Exception) -> 
     if wants_json(request):
         return json_of({"error": message}, status, headers_of(error))
     if status < 500 and revision is None:
-        message = f"{message[:1].upper()}{message[1:]}."
+        message = sentence(message)
     with suppress(ArenaError):
         pages = pages.seen_by(access_of(request))
     return html(pages.notice(heading, message, revision), status, headers_of(error))

@@ -23,8 +23,16 @@ class Axis(NamedTuple):
 
     def at(self, elo: float) -> str:
         """Places a rating on the axis, as a share of the chart's width."""
-        share = (elo - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
-        return f"{100 * min(1, max(0, share)):.2f}%"
+        return f"{100 * self.share(elo):.2f}%"
+
+    def share(self, elo: float) -> float:
+        return min(1, max(0, (elo - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])))
+
+
+class Interval(NamedTuple):
+    elo: float
+    lower: float | None
+    upper: float | None
 
 
 class Cell(NamedTuple):
@@ -40,7 +48,7 @@ class Cell(NamedTuple):
     is_clear: bool
 
 
-def axis_for(pool: Sequence[Standing]) -> Axis:
+def axis_for(pool: Sequence[Standing | Interval]) -> Axis:
     low = min(row.elo - _reach(row, row.lower) for row in pool)
     high = max(row.elo + _reach(row, row.upper) for row in pool)
     widest = 1000 * math.ceil((high - low) / 1000 / _MOST_STEPS)
@@ -48,7 +56,7 @@ def axis_for(pool: Sequence[Standing]) -> Axis:
     return Axis(range(math.floor(low / step) * step, math.ceil(high / step) * step + 1, step))
 
 
-def _reach(row: Standing, end: float | None) -> float:
+def _reach(row: Standing | Interval, end: float | None) -> float:
     return 1 if end is None else min(max(abs(end - row.elo), 1), _WIDEST_SHOWN)
 
 

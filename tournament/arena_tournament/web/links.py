@@ -27,6 +27,15 @@ class Links(ABC):
     def bot(self, board: str, name: str) -> str: ...
 
     @abstractmethod
+    def ladder(self, board: str | None = None) -> str: ...
+
+    @abstractmethod
+    def ladder_bot(self, board: str, name: str) -> str: ...
+
+    @abstractmethod
+    def rules(self) -> str: ...
+
+    @abstractmethod
     def matches(self, board: str, **wanted: str | int | None) -> str | None: ...
 
     @abstractmethod
@@ -58,6 +67,15 @@ class ServerLinks(Links):
 
     def bot(self, board: str, name: str) -> str:
         return "/bot" + query(board=board, name=name)
+
+    def ladder(self, board: str | None = None) -> str:
+        return "/ladder" + query(board=board)
+
+    def ladder_bot(self, board: str, name: str) -> str:
+        return "/ladder" + self.bot(board, name)
+
+    def rules(self) -> str:
+        return "/rules"
 
     def matches(self, board: str, **wanted: str | int | None) -> str:
         return "/matches" + query(board=board, **wanted)
@@ -92,6 +110,15 @@ class ReportLinks(Links):
 
     def bot(self, board: str, name: str) -> str:
         return self._on(board, f"bot-{_ascii_stem(name)}")
+
+    def ladder(self, board: str | None = None) -> str:
+        return f"{self._root}ladder.html" if board is None else self._on(board, "ladder")
+
+    def ladder_bot(self, board: str, name: str) -> str:
+        return self._on(board, f"ladder-{_ascii_stem(name)}")
+
+    def rules(self) -> str:
+        return f"{self._root}rules.html"
 
     def matches(self, board: str, **wanted: str | int | None) -> str | None:
         return (

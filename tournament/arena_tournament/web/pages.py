@@ -1,6 +1,6 @@
 """The pages as HTML, the same for the server and a report."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from functools import cache
@@ -18,6 +18,7 @@ from arena_tournament.text.terminal import printable
 from arena_tournament.web import charts
 from arena_tournament.web.access import Access
 from arena_tournament.web.bot_profile import BotProfile
+from arena_tournament.web.contest.review import ContestReview
 from arena_tournament.web.data import encode
 from arena_tournament.web.links import Links, query
 from arena_tournament.web.match_list import FAULTS, SIDES, Filter, MatchPage, list_rows
@@ -35,6 +36,8 @@ class Pages:
     links: Links
     logs: bool | Access = False
     play: bool = False
+    #: Gives the folder's contest, if it has one.
+    contest: Callable[[], ContestReview | None] = lambda: None
 
     def __post_init__(self) -> None:
         # So that no visitor waits for the templates to be compiled.
@@ -50,7 +53,7 @@ class Pages:
     def render(self, template: str, review: Review | None, /, **values: object) -> str:
         page = _environment().get_template(f"{template}.html")
         shared = {"links": self.links, "access": self.access, "play": self.play, "board": None}
-        return page.render(shared | values, review=review)
+        return page.render(shared | {"contest": self.contest()} | values, review=review)
 
     def notice(self, heading: str, message: str, revision: str | None = None) -> str:
         """Renders a page with one message.
@@ -104,6 +107,10 @@ def _other_rotations(board: BoardReview, match: StoredMatch) -> Iterable[int]:
     return [row for row in rows if f"{board.outcomes.match[row]:016x}" != match.id]
 
 
+def sentence(clause: str) -> str:
+    return f"{clause[:1].upper()}{clause[1:]}."
+
+
 def _tamed(value: object) -> object:
     """Escapes the marks that reverse the direction of text, which would garble what follows."""
     return printable(value) if type(value) is str and not value.isprintable() else value
@@ -142,6 +149,7 @@ def _environment() -> jinja2.Environment:
         ordinal=_ordinal,
         percent=percent_text,
         script_json=lambda data: Markup(encode(data).replace("<", "\\u003c")),
+        sentence=sentence,
         span=span_text,
     )
     environment.globals.update(

@@ -8,6 +8,7 @@ from pathlib import Path
 from arena_tournament.reporting.export import match_as_json
 from arena_tournament.web.access import Access
 from arena_tournament.web.bot_profile import profile_of
+from arena_tournament.web.contest.report import contest_files, contest_for_report
 from arena_tournament.web.data import encode, leaderboard_data, profile_data
 from arena_tournament.web.links import ReportLinks
 from arena_tournament.web.match_list import Filter, MatchPage, find_rows, list_rows, rows_of_deal
@@ -62,12 +63,14 @@ def _files(review: Review, replays: int, access: Access) -> Iterator[tuple[str, 
     }
     ids = {match.match for matches in chosen.values() for match in matches}
     paths = ReportLinks("", ids)
-    pages = Pages(ReportLinks("../", ids), access)
+    contest = contest_for_report(review.folder)
+    top = Pages(paths, access, contest=lambda: contest)
+    pages = replace(top, links=ReportLinks("../", ids))
     for file in sorted(STATIC_FILES.iterdir()):
         if file.name not in _SERVER_ONLY:
             yield paths.static(file.name), file.read_text(encoding="utf-8")
-    yield paths.leaderboard(), Pages(paths, access).leaderboard(review)
-    yield paths.overview(), Pages(paths, access).overview(review)
+    yield paths.leaderboard(), top.leaderboard(review)
+    yield paths.overview(), top.overview(review)
     yield "leaderboard.json", encode(leaderboard_data(review, access))
     for board in review.boards:
         yield paths.leaderboard(board.name), pages.leaderboard(review, board.name)
@@ -82,3 +85,6 @@ def _files(review: Review, replays: int, access: Access) -> Iterator[tuple[str, 
         page = str(paths.match(match.id))
         yield page, pages.replay(review, match, [None, *range(len(match.bots))])
         yield page.removesuffix("html") + "json", encode(match_as_json(access.match(match)))
+    if contest:
+        # Last, since a ladder takes the first page's place.
+        yield from contest_files(contest, top, pages)

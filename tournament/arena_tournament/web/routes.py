@@ -26,10 +26,10 @@ class ResultRoutes:
     def __init__(self, reviews: ReviewCache, pages: Pages) -> None:
         self._reviews, self._pages = reviews, pages
         # Every open leaderboard asks again after each revision, and it is the dearest page.
-        self._leaderboards: dict[tuple[str | None, bool], tuple[str, str]] = {}
+        self._leaderboards: dict[str | None, tuple[str, str]] = {}
         self.routes = [
-            Route("/", self._leaderboard),
-            Route("/api/leaderboard", self._leaderboard),
+            Route("/", self.leaderboard),
+            Route("/api/leaderboard", self.leaderboard),
             Route("/overview", self._overview),
             Route("/api/status", self._status),
             Route("/api/matches/{id}/positions", self._positions),
@@ -64,7 +64,7 @@ class ResultRoutes:
     def _overview(self, request: Request) -> Response:
         return html(self._pages_for(request).overview(self._review()))
 
-    def _leaderboard(self, request: Request) -> Response:
+    def leaderboard(self, request: Request) -> Response:
         if wants_json(request):
             return json_of(leaderboard_data(self._review(), access_of(request)))
         review, board = self._review(), request.query_params.get("board") or None
@@ -72,11 +72,12 @@ class ResultRoutes:
         # A team's page is never kept.
         if pages.access.team:
             return html(pages.leaderboard(review, board))
-        key = board, pages.access.contest is None
-        revision, page = self._leaderboards.get(key, ("", ""))
-        if revision != review.revision:
+        contest = pages.contest()
+        latest = review.revision + (contest.revision if contest else "")
+        revision, page = self._leaderboards.get(board, ("", ""))
+        if revision != latest:
             page = pages.leaderboard(review, board)
-            self._leaderboards[key] = review.revision, page
+            self._leaderboards[board] = latest, page
         return html(page)
 
     def _bot(self, request: Request) -> Response:
