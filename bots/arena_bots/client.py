@@ -11,7 +11,7 @@ import grpc
 
 from arena_bots.by_hand import KEEPALIVE, plain, play_by_hand, tls_hint, tls_problem
 from arena_bots.parameters import LAUNCHED_VARIABLE
-from arena_bots.strategy import AnyTurn, Bot, Strategy, as_bot, index_of
+from arena_bots.strategy import AnyTurn, Bot, Strategy, as_bot, index_of, raise_if_quitting
 from arena_bots.turn import Turn
 from arena_games.messages import LONGEST_NOTE
 from arena_games.registry import PLAYING_VARIABLE, game_class
@@ -121,7 +121,8 @@ def _play(channel: grpc.Channel, hello: arena_pb2.Hello, bot: Bot) -> None:
             for end in response.ended:
                 try:
                     bot.match_ended(end)
-                except Exception:
+                except Exception as error:
+                    raise_if_quitting(error)
                     traceback.print_exc()
             if response.turns:
                 for request in _within_cap(_answer(bot, response.turns[:])):
@@ -144,6 +145,7 @@ def _answer(bot: Bot, messages: Sequence[arena_pb2.Turn]) -> arena_pb2.PlayReque
         try:
             move.action_index = index_of(turn, choose(turn))
         except Exception as error:
+            raise_if_quitting(error)
             print(f"In match {turn.match_id}:", file=sys.stderr)
             _print_authors_frames(error)
             text = f"{type(error).__name__}: {error}"[:_LONGEST_ERROR]

@@ -1,10 +1,12 @@
 """The three shapes of a bot: a function of a turn, a function of a batch, an object a match."""
 
+import os
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from arena_bots.parameters import LAUNCHED_VARIABLE
 from arena_bots.turn import MatchEnd, Turn
 from arena_proto.v1 import arena_pb2
 
@@ -42,6 +44,7 @@ class _EachTurn(Bot):
             try:
                 choices.append(self._strategy(turn))
             except Exception as error:
+                raise_if_quitting(error)
                 choices.append(error)
         return choices
 
@@ -56,6 +59,7 @@ class _WholeBatch(Bot):
             if len(choices) != len(turns):
                 raise ValueError(f"returned {len(choices)} actions for {len(turns)} turns")
         except Exception as error:
+            raise_if_quitting(error)
             if len(turns) == 1:
                 return [error]
             # One bad turn must not cost the other matches that happened to share its batch.
@@ -114,6 +118,16 @@ def per_match(make_player: Callable[[], Any]) -> Bot:
 
 def as_bot(strategy: Strategy | Bot) -> Bot:
     return strategy if isinstance(strategy, Bot) else _EachTurn(strategy)
+
+
+def raise_if_quitting(error: Exception) -> None:
+    """Lets a person who quits the debugger end the bot, which any other error does not.
+
+    In a launched bot it is a forgotten breakpoint, and costs only its match.
+    """
+    debugger = sys.modules.get("bdb")
+    if debugger and isinstance(error, debugger.BdbQuit) and LAUNCHED_VARIABLE not in os.environ:
+        raise error
 
 
 def index_of(turn: AnyTurn, choice: Any) -> int:
