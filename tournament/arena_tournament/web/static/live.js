@@ -20,6 +20,14 @@
   const FOCUSABLE = "a, button, summary";
   const identity = (element) => element.getAttribute("href") ?? element.textContent;
 
+  // A page with forms marks the parts that change, so that what is typed or chosen stays.
+  const outline = (root) => [...root.querySelectorAll("[data-live], form[id]")].map((part) => part.id).join();
+  const replaceContent = (fresh) => {
+    const parts = fresh.querySelectorAll("[data-live]");
+    if (!parts.length || outline(fresh) !== outline(main)) return main.replaceChildren(...fresh.childNodes);
+    for (const part of parts) document.getElementById(part.id).replaceWith(part);
+  };
+
   const replace = (fresh) => {
     const all = (selector) => [...main.querySelectorAll(selector)];
     const tops = rowTops();
@@ -29,8 +37,8 @@
     const twins = () => all(FOCUSABLE).filter((element) => identity(element) === focused);
     const twin = twins().indexOf(document.activeElement);
 
-    main.replaceChildren(...fresh.querySelector("main").childNodes);
-    main.dataset.revision = fresh.querySelector("main").dataset.revision ?? "";
+    replaceContent(fresh.querySelector("main"));
+    Object.assign(main.dataset, fresh.querySelector("main").dataset);
     document.querySelector(".masthead").replaceWith(fresh.querySelector(".masthead"));
     document.title = fresh.title;
     document.dispatchEvent(new Event("arena:updated"));
@@ -49,13 +57,16 @@
   };
 
   const refresh = async () => {
-    const status = await (await ask("/api/status")).json();
+    const status = await (await ask(main.dataset.status)).json();
     const selection = getSelection();
     const copyingLog = !selection.isCollapsed && selection.anchorNode.parentElement.closest("pre");
     if (status.revision === main.dataset.revision || copyingLog) return;
     if (main.querySelector(".notice")) return location.reload();
     const page = await (await ask(location.href)).text();
-    replace(new DOMParser().parseFromString(page, "text/html"));
+    const fresh = new DOMParser().parseFromString(page, "text/html");
+    // As when a session has ended: the page that takes this one's place follows nothing.
+    if (!fresh.querySelector("main").dataset.revision) return location.reload();
+    replace(fresh);
   };
 
   const showAnswered = (answered) => {
@@ -68,4 +79,5 @@
     setTimeout(watch, PAUSE);
   };
   setTimeout(watch, PAUSE);
+  document.addEventListener("arena:changed", () => refresh().catch(() => showAnswered(false)));
 }
