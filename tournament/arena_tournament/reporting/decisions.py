@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TextIO
 
-from arena_bots.stdio import turn_line
+from arena_bots.stdio_lines import turn_line
 from arena_bots.turn import Turn
 from arena_games.game import AnyGame
 from arena_games.messages import turn_seed

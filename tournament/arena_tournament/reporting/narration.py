@@ -59,8 +59,7 @@ def narrate(stored: StoredMatch, viewer: int | None) -> Iterator[Moment]:
 
 def recorded_steps(stored: StoredMatch, viewer: int | None) -> list[RecordedStep]:
     """Tells the match from its record alone. A seat is given the text of its own moves only."""
-    if viewer is not None and not 0 <= viewer < len(stored.bots):
-        raise InputError(f"match {stored.id} has seats 0 to {len(stored.bots) - 1}, not {viewer}")
+    check_seat(stored, viewer)
     record, steps = stored.record, []
     for place in range(len(record.moves) + 1):
         fault = next((fault for fault in record.faults if fault.move == place), None)
@@ -68,6 +67,11 @@ def recorded_steps(stored: StoredMatch, viewer: int | None) -> list[RecordedStep
         move = _recorded_move(stored, place, viewer) if place < len(record.moves) else None
         steps.append(RecordedStep(place, fault, is_open, move))
     return steps
+
+
+def check_seat(stored: StoredMatch, viewer: int | None) -> None:
+    if viewer is not None and not 0 <= viewer < len(stored.bots):
+        raise InputError(f"match {stored.id} has seats 0 to {len(stored.bots) - 1}, not {viewer}")
 
 
 def _recorded_move(stored: StoredMatch, place: int, viewer: int | None) -> NarratedMove:

@@ -17,7 +17,7 @@ from arena_games.three_little_pigs.pieces import PILE_SIZE
 
 #: Nothing is sampled, so the error is the network's: a floor, and a share of the cost.
 #: `python -m benchmarks.judges` holds them against whole matches of `expert`.
-_LEAST_ERROR, _RELATIVE_ERROR = 0.02, 0.5
+_LEAST_ERROR, _RELATIVE_ERROR = 0.03, 0.3
 #: Actions that differ by less are the same but for rounding, as are rerolls of equal dice.
 _ROUNDING = 1e-5
 #: The share of the tiles that end the match which is left as each later phase begins.

@@ -24,8 +24,11 @@ def key_of(conditions: Conditions, *parts: object) -> str:
     """Names an analysis by the rules, the judge, and whatever else it depends on."""
     name, judge, expert_revision = judge_of(conditions.game)
     rules = conditions.game, conditions.rules_version, conditions.players, conditions.options
-    whole = _FORMAT, name, judge.revision, expert_revision, rules, parts
-    return sha256(json.dumps(whole, sort_keys=True).encode()).hexdigest()[:32]
+    return plain_key(name, judge.revision, expert_revision, rules, parts)
+
+
+def plain_key(*parts: object) -> str:
+    return sha256(json.dumps([_FORMAT, parts], sort_keys=True).encode()).hexdigest()[:32]
 
 
 def seat_key(match: StoredMatch, seat: int) -> str:

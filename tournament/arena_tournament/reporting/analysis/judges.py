@@ -45,7 +45,7 @@ def share_of_win(ranks: Sequence[int], seat: int) -> float:
     return (ranks[seat] == 1) / ranks.count(1)
 
 
-class _Playouts:
+class Playouts:
     """Playouts from a turn: at random, or with one strategy in every seat."""
 
     def __init__(self, turn: AnyTurn, strategy: Strategy | None) -> None:
@@ -78,7 +78,7 @@ class _Playouts:
 
 def _by_playouts(strategy: Strategy | None, turn: AnyTurn, played: Any) -> Verdict:
     """Drops the worse half of the actions until one is left, and measures that one afresh."""
-    playouts = _Playouts(turn, strategy)
+    playouts = Playouts(turn, strategy)
     # The action played comes first, so that it wins a tie.
     totals = dict.fromkeys((played, *turn.legal_actions), 0.0)
     rounds = math.ceil(math.log2(len(totals)))

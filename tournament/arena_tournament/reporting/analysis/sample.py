@@ -1,12 +1,15 @@
 """Which of a bot's matches are analysed, and the costliest moves that its page lists from them."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict
 from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from arena_tournament.model.errors import ArenaError
 from arena_tournament.model.plan import BoardPlan
 from arena_tournament.reporting.analysis import cache
 from arena_tournament.reporting.analysis.moves import JudgedMove
@@ -28,8 +31,8 @@ class Listing(NamedTuple):
 
 class SavedListing(NamedTuple):
     matches: int
-    #: The sum of all the matches' stamps.
-    stamp: int
+    #: Follows from the judge, and all the matches' stamps.
+    source: str
     #: Each with the stamp of its match.
     moves: list[tuple[int, CostlyMove]]
 
@@ -43,41 +46,54 @@ class BotMatches:
 
     def __init__(self, board: BoardPlan, outcomes: Outcomes, bot: str, origin: str) -> None:
         self._board, self._outcomes = board, outcomes
-        number = outcomes.names.index(bot) if bot in outcomes.names else -1
-        places = np.flatnonzero(outcomes.bot.ravel() == number)
-        rows, seats = np.divmod(places, board.conditions.players)
-        order = np.argsort(outcomes.match[rows])
-        self._rows, self._seats = rows[order], seats[order]
-        self.key = cache.key_of(board.conditions, origin, board.conditions.identity, bot)
+        self._number = number = outcomes.names.index(bot) if bot in outcomes.names else -1
+        self._rows = np.flatnonzero(outcomes.bot.ravel() == number) // board.conditions.players
+        # Without the judge, which is slow to load: a page that has no listing does not need it.
+        self.key = cache.plain_key(origin, board.conditions.identity, bot)
 
     def __len__(self) -> int:
         return len(self._rows)
 
     def first(self, count: int) -> list[tuple[str, int]]:
         """Lists the id of each match, and the bot's seat in it."""
-        ids, seats = self._outcomes.match[self._rows[:count]], self._seats[:count]
+        rows = self._first_rows(count)
+        ids, seats = (
+            self._outcomes.match[rows],
+            (self._outcomes.bot[rows] == self._number).argmax(1),
+        )
         return [(f"{one:016x}", seat) for one, seat in zip(ids, seats.tolist(), strict=True)]
 
     def save_listing(self, judged: list[JudgedSeat]) -> SavedListing:
         """Keeps the costliest moves, given the first matches, for the bot's page."""
         stamps = dict(zip((seat.match for seat in judged), self._stamps(len(judged)), strict=True))
         moves = [(stamps[move.match], move) for move in costliest(judged, LISTED_MOVES)]
-        saved = SavedListing(len(judged), sum(stamps.values()), moves)
+        saved = SavedListing(len(judged), self._source(stamps.values()), moves)
         cache.save(self.key, saved)
         return saved
 
     def saved_listing(self) -> SavedListing | None:
         with suppress(TypeError, ValueError):
-            matches, stamp, moves = cache.load(self.key)
+            matches, source, moves = cache.load(self.key)
             moves = [(s, CostlyMove(match, n, JudgedMove(*move))) for s, (match, n, move) in moves]
-            return SavedListing(matches, stamp, moves)
+            return SavedListing(matches, source, moves)
         return None
 
     def listing(self, saved: SavedListing) -> Listing:
         """Leaves out the matches that no longer count: with a seed, their deals come again."""
         stamps = set(self._stamps(saved.matches))
         moves = [move for stamp, move in saved.moves if stamp in stamps]
-        return Listing(saved.matches, moves, sum(stamps) == saved.stamp)
+        return Listing(saved.matches, moves, self._source(stamps) == saved.source)
+
+    def _source(self, stamps: Iterable[int]) -> str:
+        with suppress(ArenaError):
+            return cache.key_of(self._board.conditions, sum(stamps))
+        return "no judge"
+
+    def _first_rows(self, count: int) -> NDArray[np.intp]:
+        rows, ids = self._rows, self._outcomes.match
+        if count < len(rows):
+            rows = rows[np.argpartition(ids[rows], count)[:count]]
+        return rows[np.argsort(ids[rows])]
 
     def _stamps(self, count: int) -> list[int]:
         """Numbers that tell the first matches from those of other versions with the same ids."""
@@ -85,7 +101,7 @@ class BotMatches:
             blake2b(repr(asdict(version)).encode(), digest_size=8).digest()
             for version in self._board.entrants
         )
-        rows = self._rows[:count]
+        rows = self._first_rows(count)
         tables = np.frombuffer(digests, np.uint64)[self._outcomes.bot[rows]].sum(axis=1)
         stamps: list[int] = (self._outcomes.match[rows] + tables).tolist()
         return stamps
