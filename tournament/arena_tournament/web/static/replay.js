@@ -36,6 +36,9 @@
       item.firstChild.href = address(entry.position, viewer);
       item.firstChild.dataset.position = entry.position;
       item.firstChild.tabIndex = -1;
+      if (entry.note) item.firstChild.append(table.element("q", "said", entry.note));
+      const mistake = !entry.fault && analysis.mistakeAt(entry.number);
+      if (mistake) item.firstChild.append(analysis.verdict(mistake, "This"));
       return item;
     });
     table.moves.replaceChildren(...items);
@@ -48,6 +51,7 @@
     table.mark(line);
     const caption = line ? [...line.cloneNode(true).childNodes] : ["Before the first move"];
     table.caption.replaceChildren(...caption);
+    analysis.render(position);
     slider.value = position;
     document.getElementById("counter").value = position < last ? `Before move ${position}` : "The end";
     for (const link of viewers) {
@@ -82,8 +86,10 @@
     if (wanted !== seat) return;
     viewer = seat;
     replay = replays.get(seat);
-    listMoves();
-    render();
+    analysis.watchAs(viewer, replay, () => {
+      listMoves();
+      render();
+    });
     stage.removeAttribute("aria-busy");
   };
 
@@ -117,12 +123,13 @@
       if (playing && position === last) go(0);
       setPlaying(playing);
     },
+    mistake: () => jump(analysis.nextMistake(position) ?? position),
     viewer: () => {
       const now = viewers.findIndex((link) => link.dataset.viewer === wanted);
       switchTo(viewers[(now + 1) % viewers.length]);
     },
   };
-  const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", " ": "autoplay", v: "viewer" };
+  const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", " ": "autoplay", m: "mistake", v: "viewer" };
 
   document.addEventListener("click", (event) => {
     const target = event.target.closest("[data-command], [data-position], [data-viewer]");
@@ -140,5 +147,8 @@
     commands[KEYS[event.key]]();
   });
   slider.addEventListener("input", () => jump(Number(slider.value)));
+  analysis.card?.querySelector("svg").addEventListener("click", (event) => {
+    if (replay && !event.target.dataset.position) jump(analysis.positionAt(event));
+  });
   watchAs(viewer);
 }

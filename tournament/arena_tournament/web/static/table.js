@@ -25,7 +25,7 @@ const table = {
     if (this.narrow.matches || !this.picture.querySelector("svg")) return;
     const { top, width, height } = this.picture.getBoundingClientRect();
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
-    const below = (document.querySelector(".dock") ? 6.6 : 2) * rem;
+    const below = (document.querySelector(".analysis") ? 15.6 : document.querySelector(".dock") ? 6.6 : 2) * rem;
     const room = innerHeight - (top + scrollY) - below;
     style.maxWidth = `${Math.max(36 * rem, (width * room) / height)}px`;
   },
