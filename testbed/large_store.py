@@ -45,7 +45,7 @@ def write_large_store(
     conditions = Conditions(game, game, version, players, {}, 1.0, 5.0, 2**31, True, False, "")
     versions = tuple(BotVersion(name, "0" * 16) for name in names)
     plan = Plan("Made-up league", (BoardPlan(conditions, versions, deals, len(tables)),))
-    blocks = _Blocks(conditions, strength)
+    blocks = MadeUpBlocks(conditions, strength)
     with StoreWriter(folder, plan.name) as writer:
         for table, table_id in writer.set_plan(plan, {game: tables})[game].items():
             writer.add_blocks(
@@ -62,7 +62,7 @@ def write_large_store(
     return folder
 
 
-class _Blocks:
+class MadeUpBlocks:
     """Makes up blocks. Those of one size share their moves, and differ in ids and seating."""
 
     def __init__(self, conditions: Conditions, strength: dict[str, float]) -> None:

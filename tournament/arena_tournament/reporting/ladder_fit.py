@@ -1,6 +1,6 @@
 """One fit of a ladder's board, in which every version is a player of its own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from arena_tournament.ratings.matches import Matches, RepeatedMatches
 from arena_tournament.store.ladder_deals import LadderDeals
 from arena_tournament.store.reader import Results
 
+#: In virtual draws. A bot that is lucky meets stronger ones, which would stretch the scale.
+LADDER_PRIOR = 3.0
 #: Exact intervals take a time that grows with the cube of the number of versions.
 _MOST_EXACT = 800
 
@@ -23,12 +25,31 @@ class LadderFit:
     matches: Matches
     #: The entrants have a mean of 1500, unless the board has an anchor.
     ratings: Ratings
+    entrants: int
+
+    @property
+    def current_ratings(self) -> Ratings:
+        """The ratings, with only the entrants ranked."""
+        ranked = tuple(rating for rating in self.ratings.ranked if rating.bot < self.entrants)
+        return replace(self.ratings, ranked=ranked)
 
 
 def fit_ladder(results: Results, board: BoardPlan, deals: LadderDeals) -> LadderFit:
     """Brings the board's deals up to date, and fits them."""
     deals.follow(results)
     versions = results.ladder_versions(board)
+    current = [version.name for version in board.entrants]
+    anchor = board.anchor if board.anchor and board.anchor[0] in current else None
+    return fit_deals(deals, versions, len(current), anchor)
+
+
+def fit_deals(
+    deals: LadderDeals,
+    versions: dict[int, BotVersion],
+    current: int = 0,
+    anchor: tuple[str, float] | None = None,
+) -> LadderFit:
+    """Fits the deals of these versions, of which the first are the `current` ones."""
     numbers = np.zeros(max(versions, default=0) + 1, np.int32)
     numbers[list(versions)] = np.arange(len(versions))
     count, matches_each, players = deals.version.shape
@@ -39,7 +60,7 @@ def fit_ladder(results: Results, board: BoardPlan, deals: LadderDeals) -> Ladder
         deals.times.repeat(matches_each),
     )
     names = [version.name for version in versions.values()]
-    current = len(board.entrants)
-    anchor = board.anchor if board.anchor and board.anchor[0] in names[:current] else None
-    ratings = rate_matches(names, [matches], anchor=anchor, current=current, most_exact=_MOST_EXACT)
-    return LadderFit(versions, matches, ratings)
+    ratings = rate_matches(
+        names, [matches], LADDER_PRIOR, anchor, current=current, most_exact=_MOST_EXACT
+    )
+    return LadderFit(versions, matches, ratings, current)

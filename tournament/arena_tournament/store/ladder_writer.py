@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from arena_tournament.model.block import Block, BlockResult
+from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.folder import RESULTS_FILE
 from arena_tournament.model.plan import Plan
+from arena_tournament.model.table import Round
 from arena_tournament.model.version import BotVersion
 from arena_tournament.store.failures import explained
 from arena_tournament.store.writer import StoreWriter
@@ -39,19 +41,22 @@ class LadderWriter(StoreWriter):
 
     def add_round(self, versions: Sequence[int], block: Block, result: BlockResult) -> None:
         """Stores a block of a table that may be new. `versions` are by slot."""
+        self.add_result(self.table_id(block.conditions, versions, block.round), block, result)
+        self._shorten_log()
+
+    def table_id(self, conditions: Conditions, versions: Sequence[int], round: Round) -> int:
+        """Finds or adds the table."""
         with self._transaction() as database:
-            row = self._conditions_id(block.conditions), ",".join(map(str, versions)), *block.round
+            row = self._conditions_id(conditions), ",".join(map(str, versions)), *round
             database.execute(
                 "INSERT OR IGNORE INTO tables (conditions, versions, series, round, wanted) "
                 "VALUES (?, ?, ?, ?, 0)",
                 row,
             )
-            table = self._number(
+            return self._number(
                 "SELECT id FROM tables WHERE (conditions, versions, series, round) = (?, ?, ?, ?)",
                 *row,
             )
-        self.add_result(table, block, result)
-        self._shorten_log()
 
     def _shorten_log(self) -> None:
         """Empties a long log. SQLite never would while each reader overlaps the next."""

@@ -1,0 +1,1 @@
+"""The standing ladder: its entrants, its play, its challenges and its close."""

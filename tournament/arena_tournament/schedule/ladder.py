@@ -1,0 +1,182 @@
+"""Chooses the tables that teach a ladder most, and has nothing to play once it is settled.
+
+Each table is for one unsettled version: the one that has had least time, so that new versions go
+first and a slow one holds up nobody. Its opponents are mostly its neighbours in strength.
+"""
+
+from bisect import bisect
+from collections import deque
+from collections.abc import Mapping, Sequence
+from math import ceil
+from random import Random
+from typing import Protocol
+
+from arena_tournament.model.block import Block, BlockResult
+from arena_tournament.model.ladder import LADDER
+from arena_tournament.model.table import Round
+from arena_tournament.schedule.ladder_field import ENOUGH_DUELS, Field, Version
+from arena_tournament.schedule.scheduler import NoBlock, Scheduler
+
+#: The share of tables whose opponents are of any strength. They keep the scale from drifting.
+_FAR_SHARE = 0.1
+#: An opponent 200 Elo away is chosen a third as often as an equal, and one 400 away 1% as often.
+_NEARNESS = 4
+#: How much more often an opponent is chosen if it has something to learn too.
+_UNSETTLED_WEIGHT = 3
+#: Neighbours are within 120 Elo. A version with few gets less time, since its place is clear.
+_NEAR, _LEAST_CROWDING = 0.7, 1 / 3
+_FEWEST_MATCHES, _MOST_MATCHES = 4, 64
+#: A table adds at most this share to a version's matches, so that its next opponents suit it.
+_GROWTH = 0.1
+#: An upload waits for a worker, so blocks are short.
+_BLOCK_SECONDS = 2.0
+#: What a match costs beside its bots' thinking. It makes all quick bots alike.
+_SECONDS_A_MATCH = 0.02
+_MOST_LOSSES = 3
+
+
+class LadderBlocks(Protocol):
+    """Goes between blocks and the numbers of versions, which are always by slot."""
+
+    def block(self, board: str, table: Sequence[int], numbers: range, round: Round) -> Block: ...
+
+    def table_of(self, block: Block) -> Sequence[int]: ...
+
+    def ranks_of(self, block: Block, result: BlockResult) -> Sequence[Sequence[int]]:
+        """Gives for each match the ranks by slot."""
+
+
+class LadderScheduler(Scheduler):
+    """Schedules each board's field. Every table has a round of its own, after `last_round`."""
+
+    def __init__(self, fields: Mapping[str, Field], blocks: LadderBlocks, last_round: int) -> None:
+        self._fields, self._blocks, self._round = fields, blocks, last_round
+        #: Blocks of other series, which go first and teach nothing.
+        self.unrated: deque[Block] = deque()
+        #: Those of them that will have no result.
+        self.lost: deque[Block] = deque()
+
+    def is_settled(self, board: str) -> bool:
+        """Says whether the board has nothing in play, and nothing to play until it changes."""
+        field = self._fields[board]
+        return not _wanting(field) and not any(field.versions[n].in_play for n in field.current)
+
+    def forget_losses(self) -> None:
+        """Lets the versions play again whose workers kept failing."""
+        for field in self._fields.values():
+            for number in field.current:
+                field.versions[number].losses = 0
+
+    def next_block(self, workers: int) -> Block | NoBlock:
+        if self.unrated:
+            return self.unrated.popleft()
+        wanting = [
+            (_time_had(field.versions[number]) / crowding[number], board, number)
+            for board, field in self._fields.items()
+            for crowding in [_crowding(field)]
+            for number in _wanting(field)
+        ]
+        if not wanting:
+            return NoBlock.NOTHING_YET
+        _, board, number = min(wanting)
+        field = self._fields[board]
+        self._round += 1
+        table = fill_table(field, [number], Random(self._round))
+        numbers = range(_deals_for(field, number, table) * field.players)
+        for seated in table:
+            field.versions[seated].in_play += len(numbers)
+        return self._blocks.block(board, table, numbers, Round(LADDER, self._round))
+
+    def take_result(self, block: Block, result: BlockResult) -> None:
+        if block.round.series != LADDER:
+            return
+        spent = zip(self._leave_play(block), block.slots, result.thinking, strict=True)
+        for version, name, seconds in spent:
+            version.seconds += seconds + result.stalls.get(name, 0.0)
+            version.losses = 0
+        table, ranks = self._blocks.table_of(block), self._blocks.ranks_of(block, result)
+        self._fields[block.conditions.board].take_matches(table, ranks)
+
+    def take_back(self, block: Block) -> bool:
+        # No table needs any certain number of deals.
+        self._leave_play(block)
+        return True
+
+    def take_loss(self, block: Block) -> None:
+        if block.round.series != LADDER:
+            self.lost.append(block)
+            return
+        for version in self._leave_play(block):
+            version.losses += 1
+
+    def _leave_play(self, block: Block) -> list[Version]:
+        field = self._fields[block.conditions.board]
+        versions = [field.versions[number] for number in self._blocks.table_of(block)]
+        for version in versions:
+            version.in_play -= len(block.numbers)
+        return versions
+
+
+def fill_table(field: Field, seated: Sequence[int], rng: Random) -> list[int]:
+    """Adds opponents for the first of those seated, and returns the table by slot."""
+    own, table = seated[0], list(seated)
+    nearness = 0 if rng.random() < _FAR_SHARE else _NEARNESS
+    weights = {
+        other: _appeal(field, own, other, nearness) for other in field.current if other not in table
+    }
+    while len(table) < field.players:
+        table += rng.choices(list(weights), list(weights.values()))
+        del weights[table[-1]]
+    return sorted(table, key=field.current.index)
+
+
+def _appeal(field: Field, own: int, other: int, nearness: int) -> float:
+    """Says how likely an opponent is to be chosen. It is never 0, since a table must be filled."""
+    ours, theirs = field.versions[own], field.versions[other]
+    room = 1 - field.evidence_from(own, other) / field.most_from_one
+    if room <= 0 or theirs.losses >= _MOST_LOSSES:
+        return 1e-30
+    speed = _cost(ours) / (_cost(ours) + _cost(theirs))
+    need = _UNSETTLED_WEIGHT if other in field.unsettled else 1
+    return max(field.worth(own, other), 1e-3) ** nearness * (room + 0.1) * speed * need
+
+
+def _wanting(field: Field) -> list[int]:
+    """Lists the versions that the blocks in play cannot settle."""
+    if sum(field.versions[n].losses < _MOST_LOSSES for n in field.current) < field.players:
+        return []
+    duels_a_match = field.weight * (field.players - 1)
+    return [
+        number
+        for number in field.unsettled
+        for version in [field.versions[number]]
+        if version.evidence + version.in_play * duels_a_match < ENOUGH_DUELS
+        and version.losses < _MOST_LOSSES
+    ]
+
+
+def _crowding(field: Field) -> dict[int, float]:
+    """Says for each version how many neighbours it has, as a share of the most that any has."""
+    strengths = sorted(field.versions[number].strength for number in field.current)
+    near = {
+        number: bisect(strengths, strength + _NEAR) - bisect(strengths, strength - _NEAR)
+        for number in field.current
+        for strength in [field.versions[number].strength]
+    }
+    most = max(near.values(), default=1)
+    return {number: max(count / most, _LEAST_CROWDING) for number, count in near.items()}
+
+
+def _deals_for(field: Field, number: int, table: Sequence[int]) -> int:
+    version = field.versions[number]
+    matches = min(max(_FEWEST_MATCHES, version.matches * _GROWTH), _MOST_MATCHES)
+    seconds_a_match = sum(field.versions[seated].seconds_a_match for seated in table)
+    return ceil(min(matches, _BLOCK_SECONDS / seconds_a_match) / field.players)
+
+
+def _cost(version: Version) -> float:
+    return _SECONDS_A_MATCH + version.seconds_a_match
+
+
+def _time_had(version: Version) -> float:
+    return (version.matches + version.in_play) * _cost(version)
