@@ -55,4 +55,4 @@ def test_a_version_that_was_given_something_else_says_so(tmp_path, client_for):
         with running_league(tmp_path, 1, version) as store_deal:
             store_deal()
     changes = versions_of_ada(client_for(tmp_path))[0]["changes"]
-    assert changes == {"files": [], "command": False, "grants": [], "given": True}
+    assert changes == {"files": [], "command": False, "grants": [], "given": True, "params": False}

@@ -14,6 +14,7 @@ from arena_tournament.authoring.compare.scheduler import UntilDecided
 from arena_tournament.authoring.compare.stored import check_folder, open_stored_comparison
 from arena_tournament.authoring.compare.tally import Tally
 from arena_tournament.authoring.host import hidden_by
+from arena_tournament.authoring.status import quoted_log
 from arena_tournament.cluster.driver import Driver, OnResult
 from arena_tournament.cluster.placement import Placement, with_workers
 from arena_tournament.cluster.workers import Workers
@@ -27,10 +28,10 @@ from arena_tournament.launch.snapshot import take_snapshot
 from arena_tournament.launch.withheld import with_withheld_note
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.errors import ArenaError
-from arena_tournament.model.league import Entry
+from arena_tournament.model.league import Entry, Program
 from arena_tournament.ratings.sequential import Hypotheses, SequentialTest
 from arena_tournament.run.disturbances import Disturbances
-from arena_tournament.run.trials import TRIAL_MATCHES
+from arena_tournament.run.trials import TRIAL_MATCHES, Breakdown
 from arena_tournament.store.key import secret_key
 from arena_tournament.store.logs import append_log
 from arena_tournament.store.watch import watching_folder
@@ -75,6 +76,7 @@ def run_comparison(comparison: Comparison) -> tuple[Duel, Tally]:
             build_for(entry, duel.settings, comparison.league)
         names = duel.entries[0].name, duel.entries[1].name
         tally = Tally(names, SequentialTest(comparison.hypotheses), comparison.most_matches // 2)
+        tally.slots_in_order = comparison.same_deals
         try:
             _play(comparison, duel, tally, (comparison.out or janitor.files) / "snapshots")
         except KeyboardInterrupt:
@@ -85,12 +87,8 @@ def run_comparison(comparison: Comparison) -> tuple[Duel, Tally]:
 def _play(comparison: Comparison, duel: Duel, tally: Tally, snapshots: Path) -> None:
     out, seed = comparison.out, comparison.seed
     private = (out.resolve(),) if out else ()
-    entries = sorted(duel.entries, key=lambda entry: entry.name)
-    excluded = [*private, *filter(None, [comparison.league])]
-    with nullcontext() if out else machine_failures(snapshots.parent):
-        archives = [
-            take_snapshot(e.program, snapshots, excluded) if e.program else None for e in entries
-        ]
+    entries = sorted(duel.entries, key=lambda entry: entry.identity or entry.name)
+    archives = take_snapshots(entries, snapshots, out, comparison.league)
     bots = [
         bot_of(entry, duel.board.game, duel.settings, archive)
         for entry, archive in zip(entries, archives, strict=True)
@@ -154,6 +152,25 @@ def _play(comparison: Comparison, duel: Duel, tally: Tally, snapshots: Path) -> 
         )
 
 
+def take_snapshots(
+    entries: Sequence[Entry], folder: Path, out: Path | None, league: Path | None
+) -> list[Path | None]:
+    """Takes the snapshot of each bot that has files, without the results and the league file."""
+    excluded = list(filter(None, [out and out.resolve(), league]))
+    with nullcontext() if out else machine_failures(folder.parent):
+        return [take_snapshot(e.program, folder, excluded) if e.program else None for e in entries]
+
+
+def broken_bot(
+    name: str, breakdown: Breakdown, program: Program | None, lend_builtins: bool
+) -> ArenaError:
+    fault = breakdown.fault
+    message = with_withheld_note(program, lend_builtins, fault.message, fault.log)
+    message = with_evidence(message, breakdown.evidence)
+    how = f"faulted in all of its first {TRIAL_MATCHES} matches: " if breakdown.started else ""
+    return ArenaError(f"{name} {how}{message}{quoted_log(fault)}")
+
+
 async def play_until_finished(
     workers: Workers,
     whole: Block,
@@ -176,14 +193,8 @@ async def play_until_finished(
     await Driver(scheduler, workers, on_result).run()
     if scheduler.broken:
         name, breakdown = scheduler.broken
-        fault, started = breakdown.fault, breakdown.started
         program = next((entry.program for entry in entries if entry.name == name), None)
-        lends = all(bot.lend_builtins for bot in whole.bots)
-        message = with_withheld_note(program, lends, fault.message, fault.log)
-        message = with_evidence(message, breakdown.evidence)
-        how = f"faulted in all of its first {TRIAL_MATCHES} matches: " if started else ""
-        log = "".join(f"\n  | {line}" for line in fault.log.splitlines())
-        raise ArenaError(f"{name} {how}{message}{log}")
+        raise broken_bot(name, breakdown, program, all(bot.lend_builtins for bot in whole.bots))
     if not tally.finished:
         raise ArenaError(
             f"the comparison is incomplete: match {tally.matches + 1:,} was not played"

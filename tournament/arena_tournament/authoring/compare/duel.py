@@ -38,16 +38,24 @@ def set_up_duel(
 ) -> Duel:
     """Finds the two bots and their board. Old commits are copied into `scratch`.
 
-    `in_order` names the bots so that the first has the first slot, whatever they are called.
+    `in_order` gives the first bot the first slot, whatever they are called.
     """
     first, second = (find_bot(bot, league, scratch / f"bot-{n}") for n, bot in enumerate(bots))
-    if in_order:
-        first = replace(first, name=f"A: {first.name}")
-        second = replace(second, name=f"B: {second.name}")
-    elif first.name == second.name:
+    if first.name == second.name:
         first = replace(first, name=f"{first.name} (A)")
         second = replace(second, name=f"{second.name} (B)")
-    settings, boards, named, _ = choose_boards((first, second), game, league)
+    first, second = (
+        replace(entry, identity=f"{mark}: {entry.name}" if in_order else "")
+        for mark, entry in zip("AB", (first, second), strict=True)
+    )
+    return Duel((first, second), *board_for_two((first, second), game, league, paired))
+
+
+def board_for_two(
+    entries: Sequence[Entry], game: str | None, league: Path | None, paired: bool
+) -> tuple[Board, Settings]:
+    """Chooses the board that these bots play, with two seats, and its terms."""
+    settings, boards, named, _ = choose_boards(entries, game, league)
     board = named or _only_board(boards)
     try:
         game_class(board.game)(2, board.options)
@@ -56,7 +64,7 @@ def set_up_duel(
     if league and board.players != 2:
         notify(f"{board.name} seats {board.players}, but the two bots will play it alone.")
     settings = replace(settings, paired=paired, sandbox=for_author(settings.sandbox))
-    return Duel((first, second), replace(board, players=2), settings)
+    return replace(board, players=2), settings
 
 
 def find_bot(argument: str, league: Path | None, scratch: Path) -> Entry:

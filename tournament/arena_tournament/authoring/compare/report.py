@@ -60,10 +60,10 @@ def as_json(duel: Duel, tally: Tally) -> dict[str, Any]:
     test, (losses, draws, wins) = tally.test, tally.outcomes
     return {
         "verdict": test.verdict,
-        "elo": _rounded(elo),
-        "error": _rounded(error),
-        "lower": _rounded(lower),
-        "upper": _rounded(upper),
+        "elo": rounded(elo),
+        "error": rounded(error),
+        "lower": rounded(lower),
+        "upper": rounded(upper),
         "llr": test.llr,
         "bounds": list(test.hypotheses.bounds),
         "pentanomial": test.pentanomial,
@@ -110,11 +110,14 @@ def _interval(tally: Tally) -> Interval:
 
 
 def _lead_text(tally: Tally, explained: bool = False) -> str:
-    """Words the lead. The estimate of a sweep is no limit of the truth, so it gives the end."""
-    elo, error, _ = tally.lead
-    lower, upper = _interval(tally)
+    return lead_text(*tally.lead[:2], _interval(tally), explained)
+
+
+def lead_text(elo: float | None, error: float | None, interval: Interval, explained: bool) -> str:
+    """Words a lead. The estimate of a sweep is no limit of the truth, so it gives the end."""
+    lower, upper = interval
     level = "95% interval" if explained else ""
-    if elo is None or error is None:
+    if elo is None or error is None or interval == (None, None):
         return "no measure of the gap"
     if lower is None or upper is None:
         end = f"{_signed(lower)} Elo or more" if upper is None else f"{_signed(upper)} Elo or less"
@@ -128,7 +131,7 @@ def _signed(elo: float | None) -> str:
     return f"{round(elo or 0, 1) + 0.0:+.1f}"
 
 
-def _rounded(elo: float | None) -> float | None:
+def rounded(elo: float | None) -> float | None:
     return None if elo is None else round(elo, 4) + 0.0
 
 

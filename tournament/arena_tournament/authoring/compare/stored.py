@@ -39,8 +39,9 @@ class StoredComparison:
 
     def plan_for(self, pairs: int) -> int:
         """Makes so many pairs the ones that count. Returns their table's id."""
-        board = BoardPlan(self._conditions, self.versions, pairs, tables=1)
-        table = tuple(version.name for version in self.versions)
+        entrants = tuple(sorted(self.versions, key=lambda version: version.name))
+        board = BoardPlan(self._conditions, entrants, pairs, tables=1)
+        table = tuple(version.name for version in entrants)
         plan = Plan(_title(self._tally), (board,), PlanKind.COMPARISON, given=self.given.states)
         return self.store.set_plan(plan, {board.name: [table]})[board.name][table]
 
@@ -66,7 +67,7 @@ def open_stored_comparison(
     bots: Sequence[BotVersion],
     specs: Sequence[LaunchSpec] = (),
 ) -> Iterator[StoredComparison]:
-    """Counts what the folder already holds of these very bots. `bots` are in order of name."""
+    """Counts what the folder already holds of these very bots. `bots` are by slot."""
     with StoreWriter(folder, _title(tally), PlanKind.COMPARISON) as store:
         stored = StoredComparison(store, tally, conditions, bots, specs)
         with Results(folder) as results:

@@ -37,6 +37,8 @@ class Tally:
     first_evidence: dict[str, Evidence] = field(default_factory=dict)
     #: By bot, how often it died without losing a match for it.
     uncharged_deaths: dict[str, int] = field(default_factory=dict)
+    #: Whether the bot on test has the first slot whatever its name.
+    slots_in_order: bool = False
 
     @property
     def matches(self) -> int:
@@ -52,27 +54,32 @@ class Tally:
 
     def count(self, matches: Iterable[PlayedMatch | StoredMatch]) -> None:
         """Takes the next matches in their scheduled order, and none beyond the test's end."""
-        by_slot = sorted(self.names)
+        by_slot = self.names if self.slots_in_order else sorted(self.names)
         stream = iter(matches)
         for pair in zip(stream, stream, strict=True):
             if self.finished:
                 return
-            half_points = 0
+            points = 0
             for match in pair:
                 seated = [by_slot[seat.slot] for seat in match.seats]
-                ours, theirs = (match.record.ranks[seated.index(name)] for name in self.names)
-                outcome = (ours < theirs) + (ours <= theirs)
+                outcome = half_points(match, by_slot.index(self.names[0]))
                 self.outcomes[outcome] += 1
-                half_points += outcome
+                points += outcome
                 for fault in match.record.faults:
                     name = seated[fault.seat]
                     self.faults[name] = self.faults.get(name, 0) + 1
                     self.first_faults.setdefault(name, fault)
                     if diagnosis := match.diagnoses.get(fault.seat):
                         self.first_evidence.setdefault(name, diagnosis.evidence)
-            self.test.add(half_points)
+            self.test.add(points)
             if self.test.pairs == self.most_pairs:
                 self.test.look()
+
+
+def half_points(match: PlayedMatch | StoredMatch, slot: int) -> int:
+    """Scores a match of two for the bot in this slot: 0, 1 or 2."""
+    ours, theirs = match.record.ranks[:: 1 if match.seats[0].slot == slot else -1]
+    return (ours < theirs) + (ours <= theirs)
 
 
 def lead_of(pentanomial: Sequence[int]) -> Lead:

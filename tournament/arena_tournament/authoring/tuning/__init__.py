@@ -1,0 +1,1 @@
+"""`tournament tune`: a search for the values with which a bot plays best."""
