@@ -19,7 +19,7 @@ from arena_tournament.store.terms import Terms, recall_terms
 from arena_tournament.text.terminal import notify
 from arena_tournament.web.contest.data import submission_data
 from arena_tournament.web.contest.site import ContestSite, database_of, team_of
-from arena_tournament.web.contest.upload import uploaded_file
+from arena_tournament.web.contest.upload import Upload
 from arena_tournament.web.errors import NotFoundError, TooOftenError
 from arena_tournament.web.rate_limit import RateLimit
 from arena_tournament.web.responses import json_of, wants_json
@@ -49,17 +49,9 @@ class SubmissionRoutes:
         ]
 
     async def _upload(self, request: Request) -> Response:
+        upload = Upload(request)
         try:
-            team, terms = await run_in_threadpool(self._admit, request)
-            if self._under_way[team.id] >= UPLOADS_AT_ONCE:
-                raise TooOftenError(f"{UPLOADS_AT_ONCE} of your uploads are under way already", 5)
-            self._under_way[team.id] += 1
-            try:
-                async with uploaded_file(request, terms.submission_size) as file:
-                    now = datetime.now(UTC)
-                    submission = await run_in_threadpool(self._keep, request, file, terms, now)
-            finally:
-                self._under_way[team.id] -= 1
+            submission = await self._receive(request, upload)
         except TooManyUploadsError as error:
             wait = (error.next_allowed - datetime.now(UTC)).total_seconds()
             raise TooOftenError(str(error), max(1, math.ceil(wait))) from error
@@ -68,10 +60,23 @@ class SubmissionRoutes:
             raise ArenaError(
                 f"the server could not keep the file ({error.strerror}); tell the organiser"
             ) from error
+        finally:
+            await upload.discard()
         if not wants_json(request):
             return RedirectResponse("/team", 303)
         place = {"Location": f"/api/submissions/{submission.id}"}
         return json_of(submission_data(submission), 202, place)
+
+    async def _receive(self, request: Request, upload: Upload) -> Submission:
+        team, terms = await run_in_threadpool(self._admit, request)
+        if self._under_way[team.id] >= UPLOADS_AT_ONCE:
+            raise TooOftenError(f"{UPLOADS_AT_ONCE} of your uploads are under way already", 5)
+        self._under_way[team.id] += 1
+        try:
+            async with upload.file(terms.submission_size) as file:
+                return await run_in_threadpool(self._keep, request, file, terms, datetime.now(UTC))
+        finally:
+            self._under_way[team.id] -= 1
 
     def _admit(self, request: Request) -> tuple[Team, Terms]:
         """Refuses what can be refused before the file is read."""
