@@ -85,6 +85,12 @@ class Tie:
     def extra_matches(self) -> int:
         return sum(table.played for table in self.tables[1:])
 
+    @property
+    def onward(self) -> dict[int, str]:
+        """By their positions in the next round, the bots that go on. They keep their order."""
+        going = (bot for bot in self.bots if bot in self.advanced)
+        return dict(zip(self.positions, going, strict=False))
+
     def points_of(self, bot: str) -> float:
         return sum(self.against[self.bots.index(bot)], 0.0)
 

@@ -13,6 +13,7 @@ from arena_tournament.schedule.in_turn import InTurn
 from arena_tournament.schedule.passes import Backlog, Passes
 from arena_tournament.schedule.scheduler import NoBlock, Scheduler
 from arena_tournament.schedule.stages.cup import cup_of
+from arena_tournament.schedule.warmth import Warmth
 from arena_tournament.store.reader import Results
 from arena_tournament.store.stage_results import ranked_block, read_stage_results
 
@@ -41,6 +42,12 @@ class StageRounds(Scheduler):
 
     def next_block(self, workers: int) -> Block | NoBlock:
         return self._round.next_block(workers)
+
+    def take_warmth(self, warmth: Warmth) -> None:
+        self._round.take_warmth(warmth)
+
+    def workers_wanted(self) -> int | None:
+        return self._round.workers_wanted()
 
     def take_result(self, block: Block, result: BlockResult) -> None:
         self._round.take_result(block, result)

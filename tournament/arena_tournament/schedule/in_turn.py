@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Mapping
 
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.schedule.scheduler import NoBlock, Scheduler
+from arena_tournament.schedule.warmth import Warmth
 
 
 class InTurn(Scheduler):
@@ -25,6 +26,14 @@ class InTurn(Scheduler):
             if isinstance(answer, Block):
                 return answer
         return NoBlock.NOTHING_YET if self._unfinished else NoBlock.FINISHED
+
+    def take_warmth(self, warmth: Warmth) -> None:
+        for scheduler in self._unfinished:
+            scheduler.take_warmth(warmth)
+
+    def workers_wanted(self) -> int | None:
+        wanted = [scheduler.workers_wanted() for scheduler in self._unfinished]
+        return None if None in wanted else sum(filter(None, wanted))
 
     def take_result(self, block: Block, result: BlockResult) -> None:
         self._schedulers[self._key_of(block)].take_result(block, result)

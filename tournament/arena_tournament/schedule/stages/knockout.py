@@ -28,11 +28,7 @@ def knockout(ties: Ties, group_of: Mapping[str, int]) -> StageState:
         if is_last:
             ties.begin_last_round()
         played = [_tie(ties, number, heat, holders, is_last) for heat in heats]
-        holders = {
-            position: bot
-            for tie in played
-            for position, bot in zip(tie.positions, tie.advanced, strict=False)
-        }
+        holders = {position: bot for tie in played for position, bot in tie.onward.items()}
         if is_last and has_third_place_tie(stage, len(bots), ties.field.players):
             losers = [bot for tie in rounds[-1] for bot in tie.bots if bot not in tie.advanced]
             played.append(replace(ties.tie(number, losers, 1), third_place=True))
