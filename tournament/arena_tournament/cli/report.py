@@ -17,10 +17,13 @@ def report(
         int, typer.Option(min=0, metavar="N", help="The most replays of each board.")
     ] = 60,
     logs: Annotated[bool, typer.Option("--logs", help="Include the bots' logs.")] = False,
+    analyse: Annotated[
+        bool, typer.Option("--analyse", help="Analyse the replays that the cache lacks.")
+    ] = False,
 ) -> None:
     """Write a league's pages as static files, which open from disk or any web host."""
     from arena_tournament.web.report import write_report
 
-    if write_report(folder, out, replays, logs).state != "complete":
+    if write_report(folder, out, replays, logs, analyse).state != "complete":
         notify("The league is unfinished, and the report says so.")
     print(printable(str(out / "index.html")))

@@ -16,6 +16,7 @@ from starlette.staticfiles import StaticFiles
 
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.text.paths import without_paths
+from arena_tournament.web.analysis_routes import AnalysisRoutes
 from arena_tournament.web.contest.review_cache import ContestCache
 from arena_tournament.web.contest.routes import contest_routes
 from arena_tournament.web.contest.site import ContestSite
@@ -51,9 +52,10 @@ def make_site(
     """
     reviews, contests = ReviewCache(folder), ContestCache(folder)
     pages = Pages(ServerLinks(), play=human_matches is not None, contest=contests.if_any)
-    results, contest = ResultRoutes(reviews, pages), ContestSite(contests, pages, uploads)
+    analysis = AnalysisRoutes(reviews, human_matches)
+    results, contest = ResultRoutes(reviews, pages, analysis), ContestSite(contests, pages, uploads)
     routes: list[BaseRoute] = [*contest_routes(folder, contest, results.leaderboard)]
-    routes += results.routes
+    routes += [*results.routes, *analysis.routes]
     routes.append(Mount("/static", StaticFiles(directory=STATIC_FILES)))
     if human_matches is None:
         routes.append(Route("/play", _refuse_play, methods=["GET", "POST"]))

@@ -13,6 +13,7 @@ from markupsafe import Markup
 from arena_server.evidence import evidence_text
 from arena_tournament.model.match import StoredMatch
 from arena_tournament.reporting import leaderboard_words
+from arena_tournament.reporting.analysis.sample import Listing
 from arena_tournament.text.amounts import counted, duration_text, percent_text, span_text
 from arena_tournament.text.terminal import printable
 from arena_tournament.web import charts
@@ -69,9 +70,9 @@ class Pages:
         shown = review.board(board) if review.boards or board else None
         return self.render("leaderboard", review, board=shown)
 
-    def bot(self, review: Review, profile: BotProfile) -> str:
-        profile = self.access.profile(profile)
-        return self.render("bot", review, board=review.board(profile.board), profile=profile)
+    def bot(self, review: Review, profile: BotProfile, costliest: Listing | None = None) -> str:
+        profile, board = self.access.profile(profile), review.board(profile.board)
+        return self.render("bot", review, board=board, profile=profile, costliest=costliest)
 
     def matches(self, review: Review, board: BoardReview, wanted: Filter, found: MatchPage) -> str:
         return self.render("matches", review, board=board, wanted=asdict(wanted), found=found)
@@ -82,6 +83,7 @@ class Pages:
         match: StoredMatch,
         viewers: Sequence[int | None] = (None,),
         move: int | None = None,
+        analysis: object = None,
     ) -> str:
         """Opens as the first viewer saw it after so many moves, or else at the first decision."""
         match = self.access.match(match)
@@ -96,6 +98,7 @@ class Pages:
             board=board,
             match=match,
             replays=replays,
+            analysis=analysis,
             viewer=viewers[0],
             position=min(move, len(moves)),
             rotations=list_rows(board, _other_rotations(board, match)) if board else [],

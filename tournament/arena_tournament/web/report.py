@@ -13,19 +13,29 @@ from arena_tournament.web.data import encode, leaderboard_data, profile_data
 from arena_tournament.web.links import ReportLinks
 from arena_tournament.web.match_list import Filter, MatchPage, find_rows, list_rows, rows_of_deal
 from arena_tournament.web.pages import STATIC_FILES, Pages
+from arena_tournament.web.report_analysis import ReportAnalysis
 from arena_tournament.web.report_folder import check_replaceable, replace_report
 from arena_tournament.web.review import BoardReview, Review, read_review
 
-_SERVER_ONLY = ("live.js", "open_matches.js", "play.js", "play_picking.js", "play_setup.js")
+_SERVER_ONLY = (
+    "costliest.js",
+    "live.js",
+    "open_matches.js",
+    "play.js",
+    "play_picking.js",
+    "play_setup.js",
+)
 
 
-def write_report(folder: Path, out: Path, replays: int, logs: bool) -> Review:
-    """Writes a report, with at most `replays` matches of each board."""
+def write_report(
+    folder: Path, out: Path, replays: int, logs: bool, analyse: bool = False
+) -> Review:
+    """Writes a report, with at most `replays` matches of each board, which it may `analyse`."""
     check_replaceable(out)
     review = read_review(folder)
     # A run may go on, but the report will not follow it.
     review = replace(review, leaderboard=replace(review.leaderboard, running=False))
-    replace_report(out, _files(review, replays, Access.to_folder(folder, logs)))
+    replace_report(out, _files(review, replays, Access.to_folder(folder, logs), analyse))
     return review
 
 
@@ -56,12 +66,16 @@ def choose_replays(board: BoardReview, most: int) -> list[int]:
     return sorted(chosen, reverse=True)
 
 
-def _files(review: Review, replays: int, access: Access) -> Iterator[tuple[str, str]]:
+def _files(
+    review: Review, replays: int, access: Access, analyse: bool
+) -> Iterator[tuple[str, str]]:
     """Each file's path within the report, and its text."""
     chosen = {
         board.name: list_rows(board, choose_replays(board, replays)) for board in review.boards
     }
     ids = {match.match for matches in chosen.values() for match in matches}
+    shown = [review.match(match) for match in sorted(ids)]
+    analysis = ReportAnalysis(review, shown, analyse)
     paths = ReportLinks("", ids)
     contest = contest_for_report(review.folder)
     top = Pages(paths, access, contest=lambda: contest)
@@ -79,11 +93,12 @@ def _files(review: Review, replays: int, access: Access) -> Iterator[tuple[str, 
         for bot in board.bots:
             profile = profile_of(review, board, bot)
             page = paths.bot(board.name, bot)
-            yield page, pages.bot(review, profile)
+            yield page, pages.bot(review, profile, analysis.listing(board, bot))
             yield page.removesuffix("html") + "json", encode(profile_data(profile, access))
-    for match in map(review.match, sorted(ids)):
+    for match in shown:
         page = str(paths.match(match.id))
-        yield page, pages.replay(review, match, [None, *range(len(match.bots))])
+        viewers = [None, *range(len(match.bots))]
+        yield page, pages.replay(review, match, viewers, analysis=analysis.of_match(match))
         yield page.removesuffix("html") + "json", encode(match_as_json(access.match(match)))
     if contest:
         # Last, since a ladder takes the first page's place.

@@ -7,6 +7,7 @@ from starlette.routing import Route
 from arena_tournament.model.errors import ArenaError, InputError
 from arena_tournament.reporting.export import match_as_json
 from arena_tournament.store.database import NoResultsError
+from arena_tournament.web.analysis_routes import AnalysisRoutes
 from arena_tournament.web.bot_profile import profile_of
 from arena_tournament.web.data import leaderboard_data, profile_data, status_data
 from arena_tournament.web.errors import UnreadableError
@@ -23,8 +24,10 @@ from arena_tournament.web.visitors import access_of
 class ResultRoutes:
     """The routes of results. Their handlers block, so Starlette runs each on a thread."""
 
-    def __init__(self, reviews: ReviewCache, pages: Pages) -> None:
-        self._reviews, self._pages = reviews, pages
+    def __init__(
+        self, reviews: ReviewCache, pages: Pages, analysis: AnalysisRoutes | None = None
+    ) -> None:
+        self._reviews, self._pages, self._analysis = reviews, pages, analysis
         # Every open leaderboard asks again after each revision, and it is the dearest page.
         self._leaderboards: dict[str | None, tuple[str, str]] = {}
         self.routes = [
@@ -88,7 +91,8 @@ class ResultRoutes:
         profile = profile_of(review, board, bot)
         if wants_json(request):
             return json_of(profile_data(profile, access_of(request)))
-        return html(self._pages_for(request).bot(review, profile))
+        costliest = self._analysis.listing(review, board, bot) if self._analysis else None
+        return html(self._pages_for(request).bot(review, profile, costliest))
 
     def _matches(self, request: Request) -> Response:
         review, asked = self._review(), request.query_params
