@@ -73,6 +73,7 @@ simulate: $(INSTALLED)
 	$(BIN)/python -m benchmarks.coverage
 	$(BIN)/python -m benchmarks.error_rates
 	$(BIN)/python -m benchmarks.compare_matches
+	$(BIN)/python -m benchmarks.tuning
 
 # The kernels against the Python rules, and the referee with them against the referee without.
 compare-kernels: $(INSTALLED)

@@ -23,6 +23,7 @@ COMMANDS = (
     "verify",
     "rate",
     "compare",
+    "tune",
     "new",
     "build",
     "check",
