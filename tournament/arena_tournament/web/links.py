@@ -50,6 +50,17 @@ class Links(ABC):
         self, match_id: str, move: int | None = None, seat: int | None = None
     ) -> str | None: ...
 
+    @abstractmethod
+    def positions(self, match_id: str) -> str:
+        """Gives the address of a match's pictures, for a page that plays it by itself."""
+
+    @abstractmethod
+    def tie(self, board: str, place: tuple[int, int, int]) -> str:
+        """Gives a tie's address, from its stage, its round and its number in the round."""
+
+    @abstractmethod
+    def presentation(self, board: str) -> str: ...
+
 
 class ServerLinks(Links):
     """The server's addresses. Names travel in the query, where a slash or a dot means nothing."""
@@ -86,6 +97,15 @@ class ServerLinks(Links):
 
     def match(self, match_id: str, move: int | None = None, seat: int | None = None) -> str:
         return f"/matches/{match_id}{query(move=move, seat=seat)}"
+
+    def positions(self, match_id: str) -> str:
+        return f"/api/matches/{match_id}/positions"
+
+    def tie(self, board: str, place: tuple[int, int, int]) -> str:
+        return "/tie" + query(board=board, stage=place[0], round=place[1], number=place[2])
+
+    def presentation(self, board: str) -> str:
+        return "/present" + query(board=board)
 
 
 class ReportLinks(Links):
@@ -135,6 +155,15 @@ class ReportLinks(Links):
         if match_id not in self._replays:
             return None
         return f"{self._root}matches/{match_id}.html{query(move=move, seat=seat)}"
+
+    def positions(self, match_id: str) -> str:
+        return f"{self._root}matches/{match_id}.js"
+
+    def tie(self, board: str, place: tuple[int, int, int]) -> str:
+        return self._on(board, "tie-{}-{}-{}".format(*place))
+
+    def presentation(self, board: str) -> str:
+        return self._on(board, "present")
 
     def _on(self, board: str, page: str) -> str:
         return f"{self._root}board-{_ascii_stem(board)}/{page}.html"

@@ -14,12 +14,16 @@ from arena_server.evidence import evidence_text
 from arena_tournament.model.match import StoredMatch
 from arena_tournament.reporting import leaderboard_words
 from arena_tournament.reporting.analysis.sample import Listing
+from arena_tournament.reporting.cups import words as cup_words
 from arena_tournament.text.amounts import counted, duration_text, percent_text, span_text
 from arena_tournament.text.terminal import printable
 from arena_tournament.web import charts
 from arena_tournament.web.access import Access
 from arena_tournament.web.bot_profile import BotProfile
 from arena_tournament.web.contest.review import ContestReview
+from arena_tournament.web.cups.bracket import layout_of
+from arena_tournament.web.cups.shown import ShownCup, ShownTie
+from arena_tournament.web.cups.slides import Presentation
 from arena_tournament.web.data import encode
 from arena_tournament.web.links import Links, query
 from arena_tournament.web.match_list import FAULTS, SIDES, Filter, MatchPage, list_rows
@@ -76,6 +80,12 @@ class Pages:
 
     def matches(self, review: Review, board: BoardReview, wanted: Filter, found: MatchPage) -> str:
         return self.render("matches", review, board=board, wanted=asdict(wanted), found=found)
+
+    def tie(self, review: Review, board: BoardReview, tie: ShownTie) -> str:
+        return self.render("tie", review, board=board, one=tie)
+
+    def presentation(self, review: Review, board: BoardReview, cup: ShownCup) -> str:
+        return self.render("presentation", review, board=board, show=Presentation(cup))
 
     def replay(
         self,
@@ -159,8 +169,11 @@ def _environment() -> jinja2.Environment:
         FAULTS=FAULTS,
         REPORT_POLICY=REPORT_POLICY,
         SIDES=SIDES,
+        bracket_layout=layout_of,
         charts=charts,
+        cup_words=cup_words,
         query=query,
+        show=None,
         words=leaderboard_words,
     )
     for template in environment.list_templates():

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from arena_tournament.reporting.export import match_as_json
 from arena_tournament.web.access import Access
 from arena_tournament.web.bot_profile import profile_of
 from arena_tournament.web.contest.report import contest_files, contest_for_report
+from arena_tournament.web.cups.report import cup_files, deciding_rows
 from arena_tournament.web.data import encode, leaderboard_data, profile_data
 from arena_tournament.web.links import ReportLinks
 from arena_tournament.web.match_list import Filter, MatchPage, find_rows, list_rows, rows_of_deal
@@ -43,6 +44,7 @@ def choose_replays(board: BoardReview, most: int) -> list[int]:
     """Chooses places in the outcomes, by whole deals. The bots take turns, best first.
 
     Each asks for its latest fault, loss and win, then for the ones before those, and so on.
+    The matches that decided a cup's ties come before all those.
     """
     players = board.plan.conditions.players
     asked = (
@@ -56,7 +58,7 @@ def choose_replays(board: BoardReview, most: int) -> list[int]:
         for kind in asked
         for row in board.rated.ratings[:most]
     ]
-    chosen: dict[int, None] = {}
+    chosen = dict.fromkeys(islice(deciding_rows(board), most))
     for row in chain.from_iterable(zip_longest(*wishes)):
         if len(chosen) == most:
             break
@@ -90,6 +92,7 @@ def _files(
         yield paths.leaderboard(board.name), pages.leaderboard(review, board.name)
         listed = MatchPage(len(chosen[board.name]), 1, 1, chosen[board.name])
         yield str(paths.matches(board.name)), pages.matches(review, board, Filter(), listed)
+        yield from cup_files(review, board, paths, pages)
         for bot in board.bots:
             profile = profile_of(review, board, bot)
             page = paths.bot(board.name, bot)

@@ -26,6 +26,7 @@ from arena_tournament.store.history import BlockTime, History
 from arena_tournament.store.outcomes import Outcomes
 from arena_tournament.store.reader import Results
 from arena_tournament.text.paths import without_paths
+from arena_tournament.web.cups.shown import ShownCup
 from arena_tournament.web.errors import NotFoundError
 from arena_tournament.web.time_left import seconds_left
 
@@ -53,6 +54,10 @@ class BoardReview:
         rated = self.rated
         names = [*(row.bot for row in rated.ratings), *rated.without_match]
         return list(dict.fromkeys(names + [gone.bot for gone in rated.withdrawn]))
+
+    @cached_property
+    def cup(self) -> ShownCup | None:
+        return self.rated.cup and ShownCup(self.rated.cup)
 
     @cached_property
     def standings(self) -> dict[str, Standing]:

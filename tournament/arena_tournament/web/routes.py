@@ -9,6 +9,7 @@ from arena_tournament.reporting.export import match_as_json
 from arena_tournament.store.database import NoResultsError
 from arena_tournament.web.analysis_routes import AnalysisRoutes
 from arena_tournament.web.bot_profile import profile_of
+from arena_tournament.web.cups.routes import CupRoutes
 from arena_tournament.web.data import leaderboard_data, profile_data, status_data
 from arena_tournament.web.errors import UnreadableError
 from arena_tournament.web.match_list import Filter, find_page
@@ -36,6 +37,7 @@ class ResultRoutes:
             Route("/overview", self._overview),
             Route("/api/status", self._status),
             Route("/api/matches/{id}/positions", self._positions),
+            *CupRoutes(self._review, self._pages_for).routes,
             *(
                 Route(prefix + path, handler)
                 for prefix in ("", "/api")
