@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 
-from arena_tournament.building.commands import run_build
-from arena_tournament.building.sandbox import build_confined
-from arena_tournament.building.state import unchanged_since_build
+from arena_tournament.building.commands import build_with, remove_unwanted_packages, run_build
+from arena_tournament.building.failures import RegistryError
+from arena_tournament.building.running import Terms, run_step
+from arena_tournament.building.sandbox import run_confined
+from arena_tournament.building.steps import Step, needs_building
 from arena_tournament.launch.confinement import why_unconfined, worth_a_warning
 from arena_tournament.launch.machine import MachineError
 from arena_tournament.model.errors import ArenaError
@@ -42,17 +44,18 @@ def build_league(
     league: League, time_limit: float | None = None, force: bool = False
 ) -> Iterator[tuple[Entry, Outcome]]:
     """Confines each build, as far as the league's `sandbox` setting asks."""
-    sandboxed = any(e.program and e.program.build for e in league.entries) and _can_confine(league)
-    limit = time_limit or LEAGUE_TIME_LIMIT
+    programs = [entry.program for entry in league.entries if entry.program]
+    sandboxed = any(map(needs_building, programs)) and _can_confine(league)
+    terms = Terms(time_limit or LEAGUE_TIME_LIMIT, quiet=True)
 
     def build(entry: Entry, program: Program) -> Outcome:
-        if not force and unchanged_since_build(program):
-            return Outcome.UNCHANGED
-        if sandboxed:
-            build_confined(league, entry, program, limit, quiet=True)
-        else:
-            run_build(entry, program, time_limit=limit, quiet=True)
-        return Outcome.BUILT
+        def run(step: Step) -> None:
+            if sandboxed:
+                run_confined(league, entry, step, terms)
+            else:
+                run_step(step, terms)
+
+        return Outcome.BUILT if build_with(entry, program, run, force) else Outcome.UNCHANGED
 
     return _each(league.entries, build)
 
@@ -77,8 +80,14 @@ def _each(
         try:
             if entry.defect:
                 raise ArenaError(f"{entry.name} was not built: {entry.defect}")
-            program = entry.program
-            outcome = build(entry, program) if program and program.build else Outcome.NOTHING
+            outcome = Outcome.NOTHING
+            if entry.program and needs_building(entry.program):
+                outcome = build(entry, entry.program)
+            elif entry.program:
+                remove_unwanted_packages(entry.program)
+        except RegistryError as error:
+            notify(f"error: {entry.name} was not built: {error}")
+            outcome = Outcome.FAILED
         except MachineError:
             raise
         except ArenaError as error:

@@ -1,48 +1,108 @@
-"""Runs bots' `build` commands."""
+"""Builds a bot, and notes what came of it."""
 
-import os
-import re
-import shlex
-import signal
-import subprocess
-import sys
-import threading
-from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+import shutil
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import IO
 
 from arena_tournament.building import state
-from arena_tournament.building.toolchains import missing_toolchain
-from arena_tournament.launch.machine import raise_if_shortage
+from arena_tournament.building.failures import BuildError, RegistryError
+from arena_tournament.building.requirements import (
+    REQUIREMENTS_FILE,
+    not_installed_here,
+    read_requirements,
+)
+from arena_tournament.building.running import Setup, Terms, run_step
+from arena_tournament.building.steps import (
+    RunStep,
+    command_step,
+    has_command,
+    has_nothing_to_install,
+    install_step,
+    installs,
+)
+from arena_tournament.launch.snapshot_files import SnapshotError, list_files
 from arena_tournament.launch.surroundings import SandboxReport
-from arena_tournament.model.errors import ArenaError
+from arena_tournament.model.errors import InputError
+from arena_tournament.model.folder import PACKAGES_FOLDER
 from arena_tournament.model.league import Entry, Program
 from arena_tournament.text.terminal import notify
 
-_QUOTED_LINES = 30
-_LONGEST_LINE = 2000
-# Maven writes these even into a pipe.
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
-
-def build_bot(entry: Entry) -> None:
-    """Builds a bot of the user's own, unless nothing in its folder has changed since last time."""
+def build_bot(entry: Entry) -> str | None:
+    """Builds a bot of the user's own, as `build_to_play` does."""
     program = entry.program
-    if program and program.build and not state.unchanged_since_build(program):
-        run_build(entry, program)
+    return build_to_play(entry, program, lambda step: run_step(step, Terms())) if program else None
 
 
-def stale_build(entry: Entry) -> str | None:
-    """A warning if the bot has not been built, or a source is newer than the build."""
-    program = entry.program
-    if not program or not program.build:
-        return None
+def build_to_play(entry: Entry, program: Program, run: RunStep) -> str | None:
+    """Builds what has changed, and returns why its requirements are not installed, if so.
+
+    That is only a warning: the bot may well run on what its interpreter has.
+    """
+    installed, failure = False, None
+    try:
+        installed = install_requirements(entry, program, run)
+    except (BuildError, RegistryError) as error:
+        failure = error.reason if isinstance(error, BuildError) else str(error)
+        notify(f"warning: {entry.name} goes on without its requirements: {failure}")
+    run_command(entry, program, run, force=installed)
+    return failure
+
+
+def install_requirements(entry: Entry, program: Program, run: RunStep, force: bool = False) -> bool:
+    """Installs its requirements.txt, and returns whether that was needed."""
+    packages = program.folder / PACKAGES_FOLDER
+    if not installs(program):
+        remove_unwanted_packages(program)
+        return False
+    if not force and state.install_is_current(entry, program):
+        return False
+    if has_nothing_to_install(entry, program):
+        shutil.rmtree(packages, ignore_errors=True)
+    else:
+        run(install_step(entry, program))
+    try:
+        if packages.exists():
+            list_files(program.folder.resolve(), program.include)
+    except SnapshotError as error:
+        shutil.rmtree(packages, ignore_errors=True)
+        reason = f"with what its {REQUIREMENTS_FILE} installs, {str(error).partition(';')[0]}"
+        raise BuildError(entry.name, reason) from None
+    state.remember_install(entry, program)
+    return True
+
+
+def remove_unwanted_packages(program: Program) -> None:
+    """Removes what we installed for a requirements.txt that the bot no longer has."""
+    if state.forget_install(program):
+        shutil.rmtree(program.folder / PACKAGES_FOLDER, ignore_errors=True)
+
+
+def run_command(entry: Entry, program: Program, run: RunStep, force: bool = False) -> bool:
+    """Runs its `build` command, and returns whether that was needed."""
+    if not has_command(program) or (not force and state.unchanged_since_build(program)):
+        return False
+    sources = state.source_digests(program)
+    try:
+        run(command_step(entry, program))
+        require_product(entry, program)
+    except BuildError:
+        state.remember_failure(program)
+        raise
+    state.remember_build(program, sources)
+    return True
+
+
+def require_product(entry: Entry, program: Program) -> None:
     if missing := state.missing_product(program):
-        return f"{entry.name} has not been built ({missing} is missing): run `tournament build`"
-    if source := state.newer_source(program):
-        return f"{entry.name}'s {source} is newer than its build: run `tournament build`"
-    return None
+        reason = f"its build command succeeded, but did not make {missing}, which bot.yaml names"
+        raise BuildError(entry.name, reason)
+
+
+def build_with(entry: Entry, program: Program, run: RunStep, force: bool) -> bool:
+    """Takes both steps, and returns whether either was needed."""
+    installed = install_requirements(entry, program, run, force)
+    return run_command(entry, program, run, force or installed) or installed
 
 
 def run_build(
@@ -55,76 +115,29 @@ def run_build(
     time_limit: float | None = None,
     quiet: bool = False,
 ) -> None:
-    """Runs the build command after `wrapper`. If `quiet`, only a failure shows its output."""
-    first, *arguments = program.build
-    if first == "python":
-        first = entry.grants.python or sys.executable
-    notify(
-        f"Building {entry.name}: {shlex.join(program.build)} ({'' if wrapper else 'not '}confined)"
-    )
-    sources = state.source_digests(program)
-    last_lines: deque[str] = deque(maxlen=_QUOTED_LINES)
-    try:
-        process = subprocess.Popen(
-            [*wrapper, first, *arguments],
-            cwd=program.folder,
-            env=env,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            bufsize=0,
-            pass_fds=[report.file.fileno()] if report else [],
-            start_new_session=True,
-        )
-    except OSError as error:
-        raise_if_shortage(error)
-        state.remember_failure(program)
-        reason = missing_toolchain([first]) or f"cannot run {first}: {error.strerror}"
-        raise ArenaError(f"{entry.name} was not built: {reason}") from error
-
-    def show(line: str) -> None:
-        last_lines.append(line)
-        if not quiet:
-            notify(line)
-
-    status = _wait(process, show, time_limit)
-    if report and status:
-        report.release(status)
-        report.raise_if_to_blame("\n".join(last_lines.copy()))
-    if status is None:
-        reason = f"its build was stopped after {time_limit:g} s"
-    elif status != 0:
-        lacking = missing_toolchain([first, *arguments])
-        reason = lacking or f"its build command ended with status {status}"
-    elif missing := state.missing_product(program):
-        reason = f"its build command succeeded, but did not make {missing}, which bot.yaml names"
-    else:
-        state.remember_build(program, sources)
-        return
-    state.remember_failure(program)
-    unseen = last_lines.copy() if quiet else ()
-    raise ArenaError("\n  ".join([f"{entry.name} was not built: {reason}", *unseen]))
+    """Builds a bot, with each command after `wrapper`. If `quiet`, only a failure shows output."""
+    terms, setup = Terms(time_limit, quiet), Setup(wrapper, env, bool(wrapper), report)
+    build_with(entry, program, lambda step: run_step(step, terms, setup), force=True)
 
 
-def _wait(
-    process: subprocess.Popen[bytes], show: Callable[[str], None], time_limit: float | None
-) -> int | None:
-    """The exit status, or None if time ran out."""
-    reader = threading.Thread(target=_read_lines, args=(process.stdout, show), daemon=True)
-    reader.start()
-    try:
-        return process.wait(time_limit)
-    except subprocess.TimeoutExpired:
+def stale_build(entry: Entry) -> str | None:
+    """A warning if the bot has not been built, or a source is newer than the build."""
+    program = entry.program
+    if program and installs(program) and _lacks_requirements(entry, program):
+        return f"{entry.name}'s {REQUIREMENTS_FILE} is not installed: run `tournament build`"
+    if not program or not has_command(program):
         return None
-    finally:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
-        # A compiler's daemon may keep the pipe open for ever.
-        reader.join(2)
+    if missing := state.missing_product(program):
+        return f"{entry.name} has not been built ({missing} is missing): run `tournament build`"
+    if source := state.newer_source(program):
+        return f"{entry.name}'s {source} is newer than its build: run `tournament build`"
+    return None
 
 
-def _read_lines(output: IO[bytes], show: Callable[[str], None]) -> None:
-    with output, open(output.fileno(), errors="replace", closefd=False) as lines:
-        while line := lines.readline(_LONGEST_LINE):
-            show(_COLOUR.sub("", line).rstrip())
+def _lacks_requirements(entry: Entry, program: Program) -> bool:
+    if state.was_installed(program):
+        return not state.install_is_current(entry, program)
+    if not entry.grants.python and not (program.folder / PACKAGES_FOLDER).exists():
+        with suppress(InputError):
+            return bool(not_installed_here(read_requirements(program.folder)))
+    return False

@@ -1,50 +1,34 @@
-"""What a stranger's build sees: its own folder, the toolchains, the network and an empty home."""
+"""What a stranger's build sees: its own folder, the toolchains, the guard and an empty home."""
 
 import os
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from arena_server.player import CannotStartError
-from arena_tournament.building.commands import run_build
+from arena_tournament.building.caps import Caps, Meter
+from arena_tournament.building.commands import build_with
+from arena_tournament.building.failures import BuildError, LimitError
+from arena_tournament.building.guard import Guard
+from arena_tournament.building.registries import read_registries
+from arena_tournament.building.running import Setup, Terms, run_step
+from arena_tournament.building.settings import HOME, environment, furnish, settings_paths
 from arena_tournament.building.state import list_files
+from arena_tournament.building.steps import Step, python_of
 from arena_tournament.building.toolchains import toolchain_paths
+from arena_tournament.launch import linux
+from arena_tournament.launch.janitor import Janitor
 from arena_tournament.launch.lending import Refusals
-from arena_tournament.launch.runtime import interpreter, sdk_packages
+from arena_tournament.launch.machine import machine_failures
+from arena_tournament.launch.runtime import paths_to_show, sdk_packages
 from arena_tournament.launch.sandbox import bubblewrap
 from arena_tournament.launch.surroundings import SandboxReport
-from arena_tournament.launch.temporary import temporary_folder
-from arena_tournament.model.errors import ArenaError
 from arena_tournament.model.folder import RESULTS_FILE
 from arena_tournament.model.league import Entry, League, Program
 
-_HOME = "/run/home"
 _SCRATCH_BYTES = 2 * 2**30
-_SYSTEM_SETTINGS = ("/etc/maven", "/etc/npmrc", "/etc/pip.conf", "/etc/gai.conf", "/etc/pki/java")
-#: Variables that name a file or folder, which is shown too.
-_PATH_VARIABLES = re.compile(
-    "SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(CURL|REQUESTS)_CA_BUNDLE|(GIT_SSL|CARGO_HTTP)_CAINFO"
-    "|PIP_(CERT|FIND_LINKS)|JAVA_HOME|GOROOT|RUSTUP_HOME"
-)
-_PLAIN_VARIABLES = re.compile(
-    "(?i)PATH|(HTTPS?|ALL|NO)_PROXY|GO(NO)?(PROXY|SUMDB)|GO(FLAGS|TOOLCHAIN)|NPM_CONFIG_REGISTRY"
-    "|PIP_(EXTRA_)?INDEX_URL|RUSTUP_(TOOLCHAIN|AUTO_INSTALL)|CMAKE_PREFIX_PATH"
-)
-#: The files in a home folder that say where packages come from.
-_REGISTRY_SETTINGS = (
-    ".cargo/config.toml",
-    ".config/go/env",
-    ".config/pip/pip.conf",
-    ".m2/settings.xml",
-    ".npmrc",
-)
-#: What is cut from them: credentials, and the places of the organiser's own caches.
-_PRIVATE_SETTINGS = re.compile(
-    r"(?im)^[^=\n<]*(auth|token|password|key|cache|gopath|prefix|target-dir)[^=\n]*=.*$"
-    r"|(?s:<(servers|localRepository|password|[\w.-]*(?:passphrase|token))>.*?</\2>)"
-)
+_RELAY, _SOCKETS = Path(__file__).with_name("relay_process.py"), "/run/guard"
 
 
 class Confinement(NamedTuple):
@@ -53,85 +37,116 @@ class Confinement(NamedTuple):
     env: dict[str, str]
 
 
+class _Sandbox(NamedTuple):
+    confinement: Confinement
+    janitor: Janitor
+    #: None for an entry that is granted the network.
+    guard: Guard | None
+
+
 def build_confined(
     league: League, entry: Entry, program: Program, time_limit: float | None, quiet: bool = False
 ) -> None:
     """Runs a bot's build in a sandbox that hides the league and its other entries."""
-    with temporary_folder() as scratch, confined(league, entry, program) as (wrapper, env):
-        report = SandboxReport(scratch)
-        with report.file:
-            wrapper[1:1] = report.options
-            run_build(
-                entry,
-                program,
-                wrapper=wrapper,
-                env=env,
-                report=report,
-                time_limit=time_limit,
-                quiet=quiet,
-            )
+    terms = Terms(time_limit, quiet)
+    build_with(entry, program, lambda step: run_confined(league, entry, step, terms), force=True)
+
+
+def run_confined(
+    league: League,
+    entry: Entry,
+    step: Step,
+    terms: Terms,
+    caps: Caps | None = None,
+    hidden: Sequence[Path] = (),
+) -> None:
+    """Runs one step of a build in a sandbox of its own, under caps. It also hides `hidden`."""
+    caps = caps or Caps().for_entry(entry, league.settings)
+    readable = [*step.readable, *toolchain_paths(step.needs)]
+    with (
+        _sandbox(league, entry, step.folder, readable, hidden) as ((wrapper, env), janitor, guard),
+        tempfile.TemporaryFile(dir=janitor.folder) as filter_file,
+    ):
+        report = SandboxReport(janitor.folder)
+        wrapper[1:1] = report.options
+        passed = []
+        if terms.cores and (program := linux.escape_filter()):
+            os.pwrite(filter_file.fileno(), program, 0)
+            wrapper[1:1] = ["--seccomp", str(filter_file.fileno())]
+            passed.append(filter_file.fileno())
+        meter = Meter(caps, [step.folder, janitor.files])
+        wrapper += caps.kernel_limits(sandboxed=True)
+        try:
+            with report.file:
+                run_step(step, terms, Setup(wrapper, env, True, report, passed, meter, janitor))
+        except BuildError as error:
+            if guard is None:
+                raise
+            if not isinstance(error, LimitError):
+                guard.routes.raise_if_to_blame()
+            raise _with_refusals(error, step, terms, guard) from None
 
 
 @contextmanager
 def confined(league: League, entry: Entry, program: Program) -> Iterator[Confinement]:
-    """Sets up the sandbox of one build.
+    """Sets up the sandbox of one build, for a caller that runs the command itself."""
+    with _sandbox(league, entry, program.folder, [*toolchain_paths(program.build)]) as sandbox:
+        yield sandbox.confinement
 
-    The home, and so every cache, lasts for one build: no entry can leave anything to another.
-    """
-    try:
-        python = interpreter(entry.grants.python)
-    except CannotStartError as error:
-        raise ArenaError(f"{entry.name} was not built: {error}") from error
-    env = _environment()
-    env["PATH"] = os.pathsep.join((os.path.dirname(python.executable), env.get("PATH", os.defpath)))
-    named = [value for name, value in env.items() if _PATH_VARIABLES.fullmatch(name)]
-    settings = [Path(p) for p in (*_SYSTEM_SETTINGS, *named, *entry.grants.mounts)]
-    readable = [*settings, *python.readable, *sdk_packages(), *toolchain_paths(program.build)]
-    readable = [path for path in readable if path.is_absolute() and path.exists()]
-    folder = program.folder.resolve()
-    secrets = _secrets(league, folder)
 
-    with temporary_folder("arena-build-") as scratch:
-        home, passwd = scratch / "home", scratch / "passwd"
-        _furnish(home)
+def _with_refusals(error: BuildError, step: Step, terms: Terms, guard: Guard) -> BuildError:
+    remarks = [f"[arena] {refusal}" for refusal in guard.refusals.copy().values()]
+    for remark in remarks:
+        terms.log(remark)
+    return BuildError(step.bot, error.reason, [*error.quoted, *remarks])
+
+
+@contextmanager
+def _sandbox(
+    league: League, entry: Entry, folder: Path, needed: Sequence[Path], hidden: Sequence[Path] = ()
+) -> Iterator[_Sandbox]:
+    """The home, and so every cache, lasts for one step: no entry can leave anything to another."""
+    python, folder = python_of(entry), folder.resolve()
+    secrets = _secrets(league, folder) | {path.resolve() for path in hidden}
+    with closing(Janitor()) as janitor, machine_failures(janitor.files), ExitStack() as held:
+        scratch, guard, relay = janitor.files, None, []
+        options = ["--bind", str(scratch / "home"), HOME]
         # The JVM asks this file, and not HOME, where Maven's repository goes.
-        passwd.write_text(f"nobody:x:65534:65534::{_HOME}:/bin/sh\n")
-        options = ["--bind", str(home), _HOME, "--ro-bind", str(passwd), "/etc/passwd"]
+        files = {"passwd": f"nobody:x:65534:65534::{HOME}:/bin/sh\n"}
+        if not entry.grants.network:
+            (sockets := janitor.folder / "guard").mkdir()
+            guard = held.enter_context(Guard(sockets, read_registries()))
+            options += ["--ro-bind", str(sockets), _SOCKETS]
+            relay = [python.executable, "-I", "-S", str(_RELAY), _SOCKETS]
+            files["hosts"] = "127.0.0.1 localhost arena\n"
+        for name, text in files.items():
+            (scratch / name).write_text(text)
+            options += ["--ro-bind", str(scratch / name), f"/etc/{name}"]
         options += ["--bind", str(folder), str(folder), "--chdir", str(folder)]
         for path in sorted(secrets):
             within = path.is_relative_to(folder)
             if within and not any(p in secrets and p.is_relative_to(folder) for p in path.parents):
-                cover = ["--tmpfs"] if path.is_dir() else ["--ro-bind", os.devnull]
-                options += [*cover, str(path)]
+                empty = ["--tmpfs", str(path), "--remount-ro"]
+                options += [*(empty if path.is_dir() else ["--ro-bind", os.devnull]), str(path)]
+
+        furnish(scratch / "home", guard.port if guard else None)
+        env = environment(guard.port if guard else None)
+        search_path = os.path.dirname(python.executable), env.get("PATH", os.defpath)
+        env["PATH"] = os.pathsep.join(search_path)
+        readable = [*settings_paths(env), *map(Path, entry.grants.mounts), *needed, _RELAY]
+        readable += [*paths_to_show(python, tuple(sorted(secrets))), *sdk_packages()]
+        readable = [path for path in readable if path.is_absolute() and path.exists()]
         # Otherwise a build could copy a built-in bot into its own folder.
         lends = league.settings.lend_builtins
         wrapper = bubblewrap(
             readable=readable,
             hidden=[path for path in secrets if not path.is_relative_to(folder)],
             scratch_bytes=_SCRATCH_BYTES,
-            network=True,
+            network=guard is None,
             extra=options,
             replaced=None if lends else Refusals(scratch).replacements(readable),
         )
-        yield Confinement(wrapper, env)
-
-
-def _environment() -> dict[str, str]:
-    """Makes a build's environment from an allow-list, because the organiser's may hold secrets."""
-    env = {"HOME": _HOME, "LANG": "C.UTF-8", "RUSTUP_HOME": str(Path.home() / ".rustup")}
-    for name, value in os.environ.items():
-        if _PLAIN_VARIABLES.fullmatch(name) or _PATH_VARIABLES.fullmatch(name):
-            env[name] = value
-    return env
-
-
-def _furnish(home: Path) -> None:
-    home.mkdir()
-    for name in _REGISTRY_SETTINGS:
-        if (source := Path.home() / name).is_file():
-            (home / name).parent.mkdir(parents=True, exist_ok=True)
-            text = source.read_text(errors="surrogateescape")
-            (home / name).write_text(_PRIVATE_SETTINGS.sub("", text), errors="surrogateescape")
+        yield _Sandbox(Confinement([*wrapper, *relay], env), janitor, guard)
 
 
 def _secrets(league: League, folder: Path) -> set[Path]:

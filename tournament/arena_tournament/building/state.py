@@ -2,12 +2,14 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from arena_tournament.model.cache import cache_folder
-from arena_tournament.model.league import Program
+from arena_tournament.model.folder import PACKAGES_FOLDER
+from arena_tournament.model.league import Entry, Program
 
 #: Each file's size and time of change, by its path within the bot's folder.
 Listing = dict[PurePosixPath, tuple[int, int]]
@@ -91,6 +93,37 @@ def unchanged_since_build(program: Program) -> bool:
         return False
 
 
+def remember_install(entry: Entry, program: Program) -> None:
+    """Notes that its requirements.txt is installed. That may have left no file in its folder."""
+    with suppress(OSError, RuntimeError):
+        stamp = _install_stamp(program)
+        stamp.parent.mkdir(parents=True, exist_ok=True)
+        stamp.write_text(_install_fingerprint(entry, program))
+
+
+def was_installed(program: Program) -> bool:
+    try:
+        return _install_stamp(program).exists()
+    except (OSError, RuntimeError):
+        return False
+
+
+def install_is_current(entry: Entry, program: Program) -> bool:
+    try:
+        return _install_stamp(program).read_text() == _install_fingerprint(entry, program)
+    except (OSError, RuntimeError):
+        return False
+
+
+def forget_install(program: Program) -> bool:
+    """Returns whether an install had been noted."""
+    try:
+        _install_stamp(program).unlink()
+    except (OSError, RuntimeError):
+        return False
+    return True
+
+
 def missing_product(program: Program) -> str | None:
     """A file that the bot's command names and that is not there, if that can be told."""
     for place, word in enumerate(program.command):
@@ -128,6 +161,19 @@ def _sources(program: Program, listing: Listing) -> Iterator[PurePosixPath]:
 
 def _fingerprint(program: Program, listing: Listing) -> str:
     return hashlib.sha256(ascii((program.build, sorted(listing.items()))).encode()).hexdigest()
+
+
+def _install_fingerprint(entry: Entry, program: Program) -> str:
+    folder = program.folder
+    # requirements.txt may take in others.
+    files = sorted(file for file in folder.glob("*requirements*.txt") if file.is_file())
+    texts = [file.read_bytes() for file in files if file.stat().st_size <= _MOST_HASHED_BYTES]
+    facts = entry.grants.python or sys.executable, texts, (folder / PACKAGES_FOLDER).exists()
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()
+
+
+def _install_stamp(program: Program) -> Path:
+    return _stamp(program).with_suffix(".installed")
 
 
 def _failure_stamp(program: Program) -> Path:

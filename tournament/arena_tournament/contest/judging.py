@@ -94,7 +94,7 @@ class Judge:
         notify(f"warning: {submission.file} could not be judged: {cause}")
         certain = isinstance(error, ArenaError | OSError)
         if isinstance(error, RegistryError):
-            certain = error.observed
+            certain = error.certain
         if certain or submission.postponed + 1 < _MOST_DOUBTFUL_TRIES:
             reason = f"it will be tried again, since this is no fault of the bot's: {cause}"
             return assessment.verdict(Status.QUEUED, reason)

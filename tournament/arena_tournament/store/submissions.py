@@ -176,7 +176,7 @@ def _uploads_since(database: sqlite3.Connection, team: int, since: datetime) -> 
 
 def _submission(*row: Any) -> Submission:
     key, team, file, received, digest, uploaded, status, reason, log, assumed, *rest = row
-    *accepted, trials, postponed = rest
+    version, contents, snapshot, trials, postponed = rest
     came = key, team, file, datetime.fromisoformat(received), digest, bool(uploaded)
-    verdict = Status(status), reason, log, tuple(json.loads(assumed)), *accepted
-    return replace(Submission(*came, *verdict), trials=json.loads(trials), postponed=postponed)
+    verdict = Status(status), reason, log, tuple(json.loads(assumed))
+    return Submission(*came, *verdict, version, contents, snapshot, json.loads(trials), postponed)

@@ -23,7 +23,8 @@ _FOR_CAPS = {
 _SIGNS = (
     (
         r"No module named",
-        "Install the module into the Python that runs `tournament`, or put it in the bot's folder "
+        "List its package in a requirements.txt beside bot.yaml, install it into the Python that "
+        "runs `tournament`, or put it in the bot's folder "
         f"(a single .py file comes without its neighbours), {_GRANT} the bot its own `python`.",
     ),
     (

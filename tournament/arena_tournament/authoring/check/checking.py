@@ -10,6 +10,7 @@ from arena_tournament.authoring.check.playing import GameCheck
 from arena_tournament.authoring.check.step import Report, Step, StepFailedError, Verdict
 from arena_tournament.authoring.check.subject import Subject
 from arena_tournament.authoring.host import authors_host
+from arena_tournament.building.steps import needs_building
 from arena_tournament.hosting.bots import bot_of
 from arena_tournament.hosting.host import Host
 from arena_tournament.launch.machine import MachineError
@@ -23,6 +24,7 @@ from arena_tournament.launch.withheld import (
 )
 from arena_tournament.league.bot_file import BOT_FILES
 from arena_tournament.model.errors import ArenaError
+from arena_tournament.model.folder import PACKAGES_FOLDER
 from arena_tournament.model.league import Entry, Program, Settings
 
 #: The opponents are not under test, so a league's tight clocks must not trip them.
@@ -46,11 +48,11 @@ def check_bot(
 
 def _build(subject: Subject, report: Report) -> None:
     entry = subject.entry
-    if entry.program is None or not entry.program.build:
+    if entry.program is None or not needs_building(entry.program):
         report(Step(Verdict.SKIPPED, "build", "it has no build command"))
         return
     try:
-        build_for(entry, subject.settings, subject.league)
+        failure = build_for(entry, subject.settings, subject.league)
     except MachineError:
         raise
     except ArenaError as error:
@@ -58,7 +60,11 @@ def _build(subject: Subject, report: Report) -> None:
         if subject.league and subject.settings.sandbox != "none":
             advice += " In a league it sees only that folder, the toolchains and the network."
         raise StepFailedError(Step(Verdict.FAILED, "build", str(error), advice)) from None
-    report(Step(Verdict.OK, "build", "up to date"))
+    if failure:
+        advice = "Correct requirements.txt. A contest rejects a bot whose packages do not install."
+        report(Step(Verdict.WARNING, "build", failure, advice))
+    else:
+        report(Step(Verdict.OK, "build", "up to date"))
 
 
 async def _check_games(
@@ -107,7 +113,8 @@ def _files(host: Host, subject: Subject, report: Report) -> Path | None:
 
 def _snapshot_step(program: Program, version: str, exclude: list[Path]) -> Step:
     for pattern in program.include:
-        if not list_files(program.folder, [pattern], exclude).members:
+        found = list_files(program.folder, [pattern], exclude).members
+        if all(name.startswith(f"{PACKAGES_FOLDER}/") for name in found):
             advice = "Correct it in bot.yaml, or make `build` produce it."
             return Step(Verdict.WARNING, "files", f"`include: {pattern}` matches no file", advice)
     members = list_files(program.folder, program.include, exclude).members.values()

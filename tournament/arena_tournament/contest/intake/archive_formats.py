@@ -28,7 +28,7 @@ ARCHIVE_SUFFIXES = (".zip", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar")
 
 _ZIP_STARTS, _ZIP_ENTRY = (b"PK\x03\x04", b"PK\x05\x06"), b"PK\x01\x02"
 _ENCRYPTED, _NAMED_IN_UTF_8 = 0x1, 0x800
-_COMPRESSED: dict[bytes, Callable[[Path], Any]] = {
+_COMPRESSED: dict[bytes, Callable[[Path, str], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
@@ -70,8 +70,8 @@ def members_of(archive: Path, limits: Limits) -> Iterator[Iterator[Member]]:
         with zipfile.ZipFile(archive) as zipped:
             yield (_zip_member(zipped, info) for info in zipped.infolist())
         return
-    openers = (opener for mark, opener in _COMPRESSED.items() if start.startswith(mark))
-    with next(openers, partial(open, mode="rb"))(archive) as file:
+    opener = next((one for mark, one in _COMPRESSED.items() if start.startswith(mark)), open)
+    with opener(archive, "rb") as file:
         bounded = _BoundedTar(file, limits)
         with tarfile.open(
             fileobj=cast("IO[bytes]", bounded), mode="r:", encoding="utf-8", errors="replace"

@@ -3,30 +3,32 @@
 import os
 import shutil
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from arena_tournament.building.batch import LEAGUE_TIME_LIMIT
-from arena_tournament.building.sandbox import build_confined
+from arena_tournament.building.registries import read_registries
+from arena_tournament.building.running import Terms
+from arena_tournament.building.steps import Step
 from arena_tournament.cluster.workers import Workers
 from arena_tournament.contest.intake.build_places import BuildPlaces
+from arena_tournament.contest.intake.builds import run_steps, steps_of
 from arena_tournament.contest.intake.limits import RejectionError
-from arena_tournament.contest.intake.scrubbing import scrubbed
+from arena_tournament.contest.intake.log import Log, scrubbed
 from arena_tournament.contest.intake.threads import in_thread
 from arena_tournament.contest.intake.tidying import digest_of_contents, read_entry, tidy
 from arena_tournament.contest.intake.trying import boards_of, try_bot
 from arena_tournament.hosting.bots import bot_of
 from arena_tournament.launch.janitor import Janitor
-from arena_tournament.launch.machine import MachineError
 from arena_tournament.launch.snapshot import SnapshotError, take_snapshot, unpack_snapshot
 from arena_tournament.league.bot_file import BOT_FILES
 from arena_tournament.model.contest import Status, Submission
-from arena_tournament.model.errors import ArenaError
 from arena_tournament.model.league import Entry, League
 from arena_tournament.store.contest_database import ContestDatabase
 from arena_tournament.store.durable import sync, sync_tree
 from arena_tournament.store.submissions import Submissions
 from arena_tournament.store.teams import Teams
 from arena_tournament.text.amounts import size_text
+from arena_tournament.text.terminal import printable
 
 
 class Assessment:
@@ -38,7 +40,7 @@ class Assessment:
         self._kept = self._submissions.bot_folder(submission)
         self._folder = self._kept
         self._assumed: list[str] = []
-        self._log: list[str] = []
+        self._log = Log()
         #: Its snapshot, if no other bot has the same.
         self._own_archive: Path | None = None
 
@@ -49,9 +51,8 @@ class Assessment:
         try:
             entry = await in_thread(self._tidy)
             boards_of(self._league, entry)
-            if entry.program and entry.program.build:
-                async with places.place():
-                    await in_thread(self._build, entry)
+            if steps := await in_thread(steps_of, entry):
+                await self._build(entry, steps, places)
             entry, archive = await in_thread(self._keep, entry)
             await self._try(entry, archive, workers)
             await in_thread(self._make_lasting, entry)
@@ -63,11 +64,12 @@ class Assessment:
 
     def verdict(self, status: Status, reason: str = "") -> Submission:
         """Gives the submission with what has been found, fit for its team to read."""
-        reason, log = (scrubbed(text, self._folder, ()) for text in (reason, "\n".join(self._log)))
+        secrets = read_registries().secrets
+        reason, log = (scrubbed(text, self._folder, secrets) for text in (reason, str(self._log)))
         judged = replace(self.submission, status=status, reason=reason, log=log)
         if status is not Status.ACCEPTED:
             judged = replace(judged, snapshot=None, trials={})
-        return replace(judged, assumed=tuple(self._assumed))
+        return replace(judged, assumed=tuple(map(printable, self._assumed)))
 
     def _tidy(self) -> Entry:
         file = self._submissions.handed_in(self.submission)
@@ -79,14 +81,11 @@ class Assessment:
         team = Teams(self._contest).by_id(self.submission.team)
         return replace(entry, name=team.name, identity=team.identity)
 
-    def _build(self, entry: Entry) -> None:
-        assert entry.program
-        try:
-            build_confined(self._league, entry, entry.program, LEAGUE_TIME_LIMIT, quiet=True)
-        except MachineError:
-            raise
-        except ArenaError as error:
-            raise RejectionError(str(error)) from None
+    async def _build(self, entry: Entry, steps: list[Step], places: BuildPlaces) -> None:
+        async with places.place() as cores:
+            terms = Terms(quiet=True, log=self._log.add, cores=cores)
+            build = partial(run_steps, self._league, self._contest.folder, entry, steps, terms)
+            await in_thread(build, stop=terms.stop.set)
 
     def _keep(self, entry: Entry) -> tuple[Entry, Path]:
         """Keeps only what plays, with the bot.yaml: a build may leave gigabytes beside it."""
@@ -115,7 +114,8 @@ class Assessment:
         for board in boards_of(self._league, entry):
             bot = bot_of(entry, board.game, self._league.settings, archive)
             trial = await try_bot(self._league, board, entry, bot, workers)
-            self._log += [f"[arena] trial on {board.name}", *trial.log.splitlines()]
+            for line in (f"[arena] trial on {board.name}", *trial.log.splitlines()):
+                self._log.add(line)
             if trial.failure:
                 raise RejectionError(trial.failure)
             trials = self.submission.trials | {trial.conditions: trial.seconds}

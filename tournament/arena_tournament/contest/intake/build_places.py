@@ -31,7 +31,7 @@ class BuildPlaces:
                 worker = await self._workers.acquire()
                 self._taken += 1
             try:
-                yield getattr(worker, "cores", frozenset())
+                yield worker.cores
             finally:
                 self._taken -= 1
                 self._workers.release(worker)
