@@ -1,7 +1,9 @@
 """A team's package: its results on one page, the matches of all its versions, and its files."""
 
 import os
+import re
 import shutil
+import tarfile
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -10,7 +12,7 @@ from pathlib import Path
 
 from arena_games.record import Fault
 from arena_tournament.contest.grades import Grade, read_grades
-from arena_tournament.model.contest import Team
+from arena_tournament.model.contest import Submission, Team
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.match import StoredMatch
 from arena_tournament.model.plan import PlanKind
@@ -27,6 +29,8 @@ from arena_tournament.web.links import ReportLinks
 from arena_tournament.web.pages import STATIC_FILES, Pages
 
 _FAULTS_SHOWN = 20
+#: In characters, of which each may take four of a file name's 255 bytes.
+_LONGEST_NAME = 60
 
 
 def write_packages(folder: Path, out: Path) -> int:
@@ -90,10 +94,9 @@ class _Packages:
             write_jsonl(self._matches(access, faulted), file, with_versions=True)
         submissions = self._submissions.of_team(team.id)
         for number, submission in enumerate(submissions, 1):
-            if (kept := self._submissions.handed_in(submission)).exists():
-                copy = out / "submissions" / str(number) / Path(submission.file).name
-                copy.parent.mkdir(parents=True)
-                shutil.copytree(kept, copy, True) if kept.is_dir() else shutil.copyfile(kept, copy)
+            kept = self._submissions.handed_in(submission)
+            (out / "submissions").mkdir(exist_ok=True)
+            shutil.copyfile(kept, out / "submissions" / _file_name(number, submission, kept))
         page = Pages(ReportLinks("", set()), access).render(
             "package",
             None,
@@ -121,6 +124,13 @@ class _Packages:
                 if any(_own_faults([match], access.team)):
                     faulted[:] = [*faulted[-_FAULTS_SHOWN:], match]
                 yield match
+
+
+def _file_name(number: int, submission: Submission, kept: Path) -> str:
+    name = re.sub(r"[^\w.-]+", "_", submission.file)[-_LONGEST_NAME:]
+    # A folder is kept as a tar file.
+    was_folder = not re.search(r"(?i)\.t(ar|gz|bz|xz)", name) and tarfile.is_tarfile(kept)
+    return f"{number}-{name}{'.tar' * was_folder}"
 
 
 def _name_in(results: Results, team: Team) -> str | None:
