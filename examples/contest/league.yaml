@@ -1,0 +1,6 @@
+name: Example contest
+contest:
+  roster: teams.csv
+games:
+  - {game: hanamikoji, deals: 50}
+bots: [builtin:random, builtin:greedy]
