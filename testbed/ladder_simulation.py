@@ -1,6 +1,7 @@
 """Runs the ladder's scheduler on bots of known strength, beside pairing at random."""
 
 from collections.abc import Callable, Sequence
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -85,22 +86,24 @@ class Comparison(NamedTuple):
     coverage: float
     #: The share of all pairs of bots that the ladder put in the wrong order.
     misordered: float
+    matches_each: float
 
 
 def compare_with_random(
-    matches_each: int, ladders: int, bots: int = 100, spread: float = 300, players: int = 2
+    matches_each: int | None, ladders: int, bots: int = 100, spread: float = 300, players: int = 2
 ) -> Comparison:
-    """Plays ladders to so many matches for each bot. `spread` is the Elos' standard deviation."""
+    """Plays ladders to so many matches a bot, or to rest. `spread` is the Elos' deviation."""
     factors = np.array([1, 1.5, 2.25, 3.4])
-    ours, theirs, covered = 0.0, np.zeros(len(factors)), 0.0
+    ours, theirs, covered, played = 0.0, np.zeros(len(factors)), 0.0, 0.0
     for seed in range(ladders):
         rng = np.random.default_rng([seed, 1])
         elos = rng.normal(0, spread, bots)
         elos += MEAN_ELO - elos.mean()
         ladder = SimulatedLadder(elos.tolist(), players, seed)
-        wanted = matches_each * bots // players
+        wanted = (matches_each or inf) * bots / players
         ladder.play(lambda: ladder.matches >= wanted)  # noqa: B023
         ratings = ladder.ratings()
+        played += ladder.matches * players / bots / ladders
         ours += _misordered(ratings, elos) / ladders
         covered += np.mean([_covers(ratings, bot, elo) for bot, elo in enumerate(elos)]) / ladders
         tables = _random_tables(bots, players, int(ladder.matches * factors[-1]), rng)
@@ -111,7 +114,8 @@ def compare_with_random(
             )
     # Mistakes fall with a power of the matches.
     slope, start = np.polyfit(np.log(factors), np.log(theirs), 1)
-    return Comparison(float(np.exp((start - np.log(ours)) / slope)), float(covered), ours)
+    share = float(np.exp((start - np.log(ours)) / slope))
+    return Comparison(share, float(covered), ours, played)
 
 
 def _random_tables(bots: int, players: int, count: int, rng: np.random.Generator) -> Integers:

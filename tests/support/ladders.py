@@ -13,6 +13,7 @@ from arena_tournament.contest.ladder.news import NewsReader
 from arena_tournament.contest.ladder.run import LadderRun
 from arena_tournament.contest.receiving import receive
 from arena_tournament.contest.roster import open_contest
+from arena_tournament.hosting.given import unnumbered
 from arena_tournament.hosting.host import Host
 from arena_tournament.league.league_file import read_league
 from arena_tournament.reporting.ladder import LadderReader
@@ -85,17 +86,15 @@ class LocalContest:
         """Waits until all rests, with these submissions on the first board (None: no such team)."""
 
         def rests():
-            boards[:] = self.boards()
-            snapshots = {row.bot: row.rating.snapshot for board in boards[:1] for row in board.rows}
-            return (
-                boards
-                and all(board.state == "resting" for board in boards)
-                and all(snapshots.get(t) == (one and one.snapshot) for t, one in playing.items())
-            )
+            with suppress(NoResultsError), Results(self.folder) as results:
+                boards = results.plan.boards
+                if not boards or any(board.ladder.state != "resting" for board in boards):
+                    return False
+                versions = {one.name: unnumbered(one).version for one in boards[0].entrants}
+                return all(versions.get(t) == (one and one.snapshot) for t, one in playing.items())
 
-        boards = []
         self.wait_for(rests)
-        return boards[0]
+        return self.boards()[0]
 
     @contextmanager
     def playing(self):

@@ -26,7 +26,7 @@ _UNSETTLED_WEIGHT = 3
 #: Neighbours are within 120 Elo. A version with few gets less time, since its place is clear.
 _NEAR, _LEAST_CROWDING = 0.7, 1 / 3
 _FEWEST_MATCHES, _MOST_MATCHES = 4, 64
-#: A table adds at most this share to a version's matches, so that its next opponents suit it.
+#: A table adds about this share to a version's matches, so that its next opponents suit it.
 _GROWTH = 0.1
 #: An upload waits for a worker, so blocks are short.
 _BLOCK_SECONDS = 2.0
@@ -73,6 +73,7 @@ class LadderScheduler(Scheduler):
         wanting = [
             (_time_had(field.versions[number]) / crowding[number], board, number)
             for board, field in self._fields.items()
+            if field.unsettled
             for crowding in [_crowding(field)]
             for number in _wanting(field)
         ]
@@ -169,7 +170,9 @@ def _crowding(field: Field) -> dict[int, float]:
 
 def _deals_for(field: Field, number: int, table: Sequence[int]) -> int:
     version = field.versions[number]
-    matches = min(max(_FEWEST_MATCHES, version.matches * _GROWTH), _MOST_MATCHES)
+    # Large blocks cost less a match, and a small field has few other opponents to offer.
+    growth = max(_GROWTH, field.players / len(field.current))
+    matches = min(max(_FEWEST_MATCHES, version.matches * growth), _MOST_MATCHES)
     seconds_a_match = sum(field.versions[seated].seconds_a_match for seated in table)
     return ceil(min(matches, _BLOCK_SECONDS / seconds_a_match) / field.players)
 

@@ -18,7 +18,8 @@ _WAIT_FOR_READERS_MS = 250
 class LadderWriter(StoreWriter):
     """Adds tables one at a time. They count by their series, so no row is ever rewritten."""
 
-    _log_limit = _LONG_LOG_BYTES
+    #: The log's size when a reader last kept it from being emptied.
+    _held_size = 0
 
     def version_ids(self, versions: Iterable[BotVersion]) -> list[int]:
         """Finds or adds the versions, under the names that they have now."""
@@ -61,12 +62,13 @@ class LadderWriter(StoreWriter):
     def _shorten_log(self) -> None:
         """Empties a long log. SQLite never would while each reader overlaps the next."""
         log = self.folder / f"{RESULTS_FILE}-wal"
-        if not log.exists() or (size := log.stat().st_size) < self._log_limit:
+        size = log.stat().st_size if log.exists() else 0
+        # A reader that stays for long must not make every write wait.
+        if size < max(_LONG_LOG_BYTES, self._held_size + _LONG_LOG_BYTES // 16):
             return
         with explained(self.folder):
             patience = self._number("PRAGMA busy_timeout")
             self._database.execute(f"PRAGMA busy_timeout = {_WAIT_FOR_READERS_MS}")
             is_held = self._number("PRAGMA wal_checkpoint(TRUNCATE)")
             self._database.execute(f"PRAGMA busy_timeout = {patience}")
-        # A reader that stays for long must not make every write wait.
-        self._log_limit = size + _LONG_LOG_BYTES // 16 if is_held else _LONG_LOG_BYTES
+        self._held_size = size if is_held else 0
