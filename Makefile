@@ -11,7 +11,7 @@ OLDEST_PYTHON ?= python3.11
 # The newest that Ray has a wheel for.
 NEWEST_PYTHON ?= python3.14
 
-.PHONY: run test test-slow test-versions test-oldest test-newest lint proto check-proto bench ladder soak simulate compare-kernels fuzz constraints
+.PHONY: run test test-slow test-versions test-oldest test-newest lint proto check-proto bench ladder soak soak-uploads simulate compare-kernels fuzz constraints
 
 run: $(INSTALLED)
 	$(BIN)/tournament run league.yaml
@@ -69,10 +69,14 @@ ladder: $(INSTALLED)
 soak: $(INSTALLED)
 	$(BIN)/python -m benchmarks.kills
 
+soak-uploads: $(INSTALLED)
+	$(BIN)/python -m benchmarks.upload_kills
+
 simulate: $(INSTALLED)
 	$(BIN)/python -m benchmarks.coverage
 	$(BIN)/python -m benchmarks.error_rates
 	$(BIN)/python -m benchmarks.compare_matches
+	$(BIN)/python -m benchmarks.ladder_pairing
 	$(BIN)/python -m benchmarks.tuning
 
 # The kernels against the Python rules, and the referee with them against the referee without.

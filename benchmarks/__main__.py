@@ -31,6 +31,8 @@ PARTS: dict[str, Callable[[speed.Options], object]] = {
     "pgn": _script("pgn"),
     "pages": _script("pages"),
     "crowd": _script("crowd"),
+    "upload": _script("ladder_upload"),
+    "refit": _script("ladder_refit"),
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -51,12 +51,12 @@ def run_league(
     `time_limit` is in seconds; 0 is no limit. Call it on the main thread, outside any event loop.
     """
     from arena_tournament.cluster.placement import Placement
-    from arena_tournament.contest.entries import read_with_teams
+    from arena_tournament.contest.final import read_for_final
     from arena_tournament.run.league_run import play_league
 
     if isinstance(league, str | Path):
         folder = Path(folder or default_folder(Path(league)))
-        league = read_with_teams(Path(league), folder)
+        league = read_for_final(Path(league), folder)
     elif league.contest:
         raise InputError("a contest's teams are in its results folder: give the league file's path")
     if any(entry.remote for entry in league.entries):
@@ -71,12 +71,12 @@ def run_league(
     return read_leaderboard(folder)
 
 
-def read_leaderboard(folder: str | Path) -> Leaderboard:
-    """Rates the matches of a results folder, during its run or after."""
+def read_leaderboard(folder: str | Path, *, ladder: bool = False) -> Leaderboard:
+    """Rates a results folder's matches, during its run or after; or those of its `ladder`."""
     from arena_tournament.reporting.leaderboard import build_leaderboard
     from arena_tournament.store.reader import Results
 
-    with Results(Path(folder), untouched=True) as results:
+    with Results(Path(folder), untouched=True, ladder=ladder) as results:
         return build_leaderboard(results)
 
 

@@ -16,6 +16,7 @@ from arena_tournament.text.terminal import discard_output, notify
 #: module imports what is slow inside its function, so that every command starts quickly.
 COMMANDS = (
     "run",
+    "ladder",
     "leaderboard",
     "export",
     "replay",

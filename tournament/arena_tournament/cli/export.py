@@ -7,7 +7,9 @@ from typing import Annotated
 
 import typer
 
+from arena_tournament.cli.leaderboard import LadderOption
 from arena_tournament.model.errors import InputError
+from arena_tournament.model.plan import PlanKind
 from arena_tournament.reporting.export import chosen_matches, write_csv, write_jsonl
 from arena_tournament.store.reader import Results
 from arena_tournament.text.terminal import notify
@@ -41,13 +43,14 @@ def export(
             help="With --bot: write a results folder for its author, with its log and no key.",
         ),
     ] = None,
+    ladder: LadderOption = False,
 ) -> None:
     """Write the matches that count for the leaderboards to standard output."""
     if out is not None and bot is None:
         raise InputError("--out makes one bot's folder, so it needs --bot; to save a file, use >")
     if out is not None and (outdated or format is not ExportFormat.JSONL):
         raise InputError("--out makes a results folder, which takes no --format or --outdated")
-    with Results(folder, untouched=True) as results:
+    with Results(folder, untouched=True, ladder=ladder) as results:
         if bot is not None and out is not None:
             from arena_tournament.reporting.extract import extract_bot
 
@@ -61,4 +64,6 @@ def export(
 
             write_decisions(matches, sys.stdout, bot)
         else:
-            write_jsonl(matches, sys.stdout, with_versions=outdated)
+            write_jsonl(
+                matches, sys.stdout, with_versions=outdated or results.plan.kind is PlanKind.LADDER
+            )

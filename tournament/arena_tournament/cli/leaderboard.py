@@ -25,14 +25,18 @@ CrossTableOption = Annotated[
         help="Show each bot's score against each other. By default, for 3 to 12 bots.",
     ),
 ]
+LadderOption = Annotated[
+    bool, typer.Option("--ladder", help="Read a contest's ladder, even after its final.")
+]
 
 
 def leaderboard(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
     format: FormatOption = Format.TABLE,
     cross_table: CrossTableOption = None,
+    ladder: LadderOption = False,
 ) -> None:
     """Show a league's ratings, during its run or after."""
     from arena_tournament.reporting.leaderboard_formats import print_leaderboard
 
-    print_leaderboard(read_leaderboard(folder), format, cross_table)
+    print_leaderboard(read_leaderboard(folder, ladder=ladder), format, cross_table)

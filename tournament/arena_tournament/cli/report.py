@@ -24,6 +24,7 @@ def report(
     """Write a league's pages as static files, which open from disk or any web host."""
     from arena_tournament.web.report import write_report
 
-    if write_report(folder, out, replays, logs, analyse).state != "complete":
+    review = write_report(folder, out, replays, logs, analyse)
+    if review.state != "complete" and not any(board.plan.ladder for board in review.boards):
         notify("The league is unfinished, and the report says so.")
     print(printable(str(out / "index.html")))

@@ -55,11 +55,12 @@ def run(
 ) -> None:
     """Play a league, or what is missing of it, and print its leaderboards."""
     from arena_tournament.contest.entries import read_with_teams
+    from arena_tournament.contest.final import read_for_final
     from arena_tournament.league.quantities import parse_time_limit
 
     folder = out or default_folder(league_file)
-    league = read_with_teams(league_file, folder)
     seconds = parse_time_limit(time_limit)
+    league = (read_with_teams if dry_run or tokens_only else read_for_final)(league_file, folder)
 
     remote = None
     if any(entry.remote for entry in league.entries):

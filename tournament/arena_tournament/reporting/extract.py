@@ -4,14 +4,17 @@ import itertools
 import shutil
 import tempfile
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from arena_tournament.model.errors import InputError
+from arena_tournament.model.ladder import Entrance, LadderPlan
 from arena_tournament.model.match import PlayedMatch, StoredMatch
-from arena_tournament.model.plan import BoardPlan, Plan, Withdrawal
+from arena_tournament.model.plan import BoardPlan, Plan, PlanKind, Withdrawal
 from arena_tournament.model.table import TableInRound
 from arena_tournament.model.version import BotVersion
 from arena_tournament.reporting.bot_names import entered_name
+from arena_tournament.store.ladder_writer import LadderWriter
 from arena_tournament.store.logs import log_path, read_log
 from arena_tournament.store.packing import pack
 from arena_tournament.store.reader import Results
@@ -25,7 +28,7 @@ _PUBLIC_GRANT = "move_time"
 
 
 def extract_bot(results: Results, bot: str, folder: Path) -> int:
-    """Writes the bot's current matches and its log, and returns the number of matches.
+    """Writes the bot's matches that count and its log, and returns the number of matches.
 
     The new store is built from what the author may have, so nothing else can linger in it.
     """
@@ -40,7 +43,8 @@ def extract_bot(results: Results, bot: str, folder: Path) -> int:
         raise InputError(f"cannot write to {folder}: {error.strerror}") from None
     try:
         draft = scratch / "results"
-        count = _write_store(results, bot, draft)
+        write = _write_ladder if results.plan.kind is PlanKind.LADDER else _write_store
+        count = write(results, bot, draft)
         if log := without_paths(read_log(results.folder, bot)):
             log_path(draft, bot).parent.mkdir()
             log_path(draft, bot).write_text(log, encoding="utf-8")
@@ -80,6 +84,44 @@ def _write_store(results: Results, bot: str, folder: Path) -> int:
                 writer.add_blocks([(table, written[table], sandboxed, pack(block))], ended)
                 written[table] += len(block)
     return written.total()
+
+
+def _write_ladder(results: Results, bot: str, folder: Path) -> int:
+    """Writes the matches of all the bot's versions, as a ladder of the bots that they met."""
+    name, written = f"{results.plan.name}: the matches of {bot}", Counter[int]()
+    tables: dict[str, list[TableInRound]] = {board.name: [] for board in results.plan.boards}
+    with LadderWriter(folder, name, shared=False) as writer:
+        for (conditions, round, sandboxed, ended), group in itertools.groupby(
+            results.matches(bot=bot), lambda m: (m.conditions, m.round, m.sandboxed, m.ended)
+        ):
+            matches = list(group)
+            seated = sorted(matches[0].bots, key=lambda version: version.identity)
+            key = TableInRound(tuple(version.name for version in seated), round)
+            tables[conditions.board].append(key)
+            versions = writer.version_ids(_shown_version(version, bot) for version in seated)
+            block = pack([_own_part(match, bot) for match in matches])
+            table = writer.table_id(conditions, versions, round)
+            writer.add_blocks([(table, written[table], sandboxed, block)], ended)
+            written[table] += len(matches)
+        boards = [
+            replace(own, tables=0, ladder=_own_ladder(results, board, bot, met, writer))
+            for board in results.plan.boards
+            if (own := _own_board(board, bot, tables[board.name]))
+            for met in [{bot, *(name for table, _ in tables[board.name] for name in table)}]
+        ]
+        writer.set_ladder(Plan(name, tuple(boards), PlanKind.LADDER))
+    return written.total()
+
+
+def _own_ladder(
+    results: Results, board: BoardPlan, bot: str, met: set[str], writer: LadderWriter
+) -> LadderPlan:
+    assert board.ladder is not None
+    versions = results.ladder_versions(board)
+    kept = [(versions[key], since) for key, since in board.ladder.entrances]
+    kept = [(version, since) for version, since in kept if version.name in met]
+    keys = writer.version_ids(_shown_version(version, bot) for version, _ in kept)
+    return LadderPlan(board.ladder.state, tuple(map(Entrance, keys, (since for _, since in kept))))
 
 
 def _own_board(board: BoardPlan, bot: str, tables: list[TableInRound]) -> BoardPlan | None:

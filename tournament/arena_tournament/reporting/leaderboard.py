@@ -15,6 +15,9 @@ from arena_tournament.ratings.head_to_head import ScoreIntervals, score_interval
 from arena_tournament.ratings.links import Bound
 from arena_tournament.ratings.matches import Floats, Integers, Matches
 from arena_tournament.reporting.cups.reading import read_cup
+from arena_tournament.reporting.ladder import LadderBoard, ladder_board
+from arena_tournament.reporting.ladder_fit import fit_ladder
+from arena_tournament.store.ladder_deals import LadderDeals
 from arena_tournament.store.reader import Results
 from arena_tournament.text.paths import without_paths
 
@@ -124,6 +127,8 @@ class RatedBoard:
     partial: bool = False
     #: The stages, if it has any. `cup.places` and `cup.champion` then say who won, not `ratings`.
     cup: Cup | None = None
+    #: For a contest's ladder, whose `ratings` are those of the current versions.
+    ladder: LadderBoard | None = None
 
     @property
     def pools(self) -> list[list[Standing]]:
@@ -202,9 +207,10 @@ def rate_board(
     groups: Sequence[Matches],
     prior: float = DEFAULT_PRIOR,
     anchor: tuple[str, float] | None = None,
+    ratings: Ratings | None = None,
 ) -> RatedBoard:
-    """Rates a board, with all that finishing places alone can tell."""
-    ratings = rate_matches(bots, groups, prior, anchor)
+    """Rates a board, unless `ratings` are given, with all that finishing places alone can tell."""
+    ratings = ratings or rate_matches(bots, groups, prior, anchor)
     matches = sum((_by_bot(len(bots), g.bot) for g in groups), np.zeros(len(bots)))
     wins = sum((_by_bot(len(bots), g.bot, g.sole_winners()) for g in groups), np.zeros(len(bots)))
     standings: list[Standing] = []
@@ -269,12 +275,16 @@ def _with_close_calls(
 def _stored_board(results: Results, plan: BoardPlan) -> RatedBoard:
     outcomes = results.outcomes(plan)
     matches = Matches(outcomes.bot, outcomes.rank, outcomes.deal)
-    board = rate_board(plan.name, outcomes.names, [matches], anchor=plan.anchor)
+    ratings = ladder = None
+    if plan.ladder:
+        fit = fit_ladder(results, plan, deals := LadderDeals(plan.conditions))
+        ratings, ladder = fit.current_ratings, ladder_board(plan, deals, fit)
+    board = rate_board(plan.name, outcomes.names, [matches], anchor=plan.anchor, ratings=ratings)
     faults, decisions, seconds = (
         _by_bot(len(outcomes.names), outcomes.bot, column).tolist()
         for column in (outcomes.fault > 0, outcomes.decisions, outcomes.seconds)
     )
-    number_of = {name: number for number, name in enumerate(outcomes.names)}
+    number_of = {version.name: number for number, version in enumerate(plan.entrants)}
     standings = tuple(
         replace(
             standing,
@@ -285,10 +295,12 @@ def _stored_board(results: Results, plan: BoardPlan) -> RatedBoard:
         for standing in board.ratings
         for bot in [number_of[standing.bot]]
     )
+    rated = {standing.bot for standing in standings}
     return replace(
         board,
         game=plan.conditions.game,
         ratings=standings,
+        unrated=tuple(name for name in number_of if name not in rated),
         planned_matches=plan.planned_matches,
         seat_wins=tuple(matches.sole_winners().sum(axis=0).tolist()),
         withdrawn=plan.withdrawn,
@@ -301,6 +313,7 @@ def _stored_board(results: Results, plan: BoardPlan) -> RatedBoard:
         about=plan.about,
         partial=plan.partial,
         cup=read_cup(results, plan),
+        ladder=ladder,
     )
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from arena_tournament.model.league import About
 from arena_tournament.reporting.cups.fields import cup_fields
+from arena_tournament.reporting.ladder_words import ladder_fields
 from arena_tournament.reporting.leaderboard import Leaderboard, RatedBoard, Standing
 from arena_tournament.reporting.leaderboard_grids import as_markdown, as_table
 from arena_tournament.reporting.leaderboard_words import remarks, verdict
@@ -71,6 +72,8 @@ def as_csv(leaderboard: Leaderboard) -> str:
 def _told(board: RatedBoard, bot: str) -> dict[str, str]:
     """The cells of a bot's row that hold words."""
     notes = [*remarks(board, bot), *([verdict(board)] if board.why_unplayed else [])]
+    if board.ladder and any(r.bot == bot and r.rating.provisional for r in board.ladder.rows):
+        notes.append("provisional")
     return {"authors": ", ".join(board.about.get(bot, About()).authors), "note": "; ".join(notes)}
 
 
@@ -97,6 +100,7 @@ def _board_fields(board: RatedBoard) -> dict[str, Any]:
         "walkover": board.walkover,
         "about": {bot: asdict(about) for bot, about in board.about.items()},
         **(cup_fields(board.cup) if board.cup else {}),
+        **({"ladder": ladder_fields(board.ladder)} if board.ladder else {}),
     }
 
 

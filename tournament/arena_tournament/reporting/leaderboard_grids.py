@@ -10,6 +10,7 @@ from rich.cells import cell_len
 
 from arena_tournament.reporting.cups.grids import cup_grids
 from arena_tournament.reporting.cups.words import SURE
+from arena_tournament.reporting.ladder_words import ladder_ending, ladder_marks, ladder_notes
 from arena_tournament.reporting.leaderboard import Leaderboard, RatedBoard, Standing
 from arena_tournament.reporting.leaderboard_words import (
     FAILED_BUILD,
@@ -94,11 +95,11 @@ def _grids(
         yield from cup_grids(board.cup, cross_table)
         yield "Elo over all the matches" if board.ratings else "", []
         cross_table = bool(cross_table)
-    pools = board.pools
+    pools, marks = board.pools, ladder_marks(board.ladder) if board.ladder else {}
     first = 0
     for number, pool in enumerate(pools):
         header = ["#", "Bot", "Elo", "±", ">Next", "Matches", "Wins", "Faults", "Move"]
-        grid = [header, *(_cells(board, standing) for standing in pool)]
+        grid = [header, *(_cells(board, row, marks.get(row.bot, "")) for row in pool)]
         title = f"Pool {number + 1} of {len(pools)}" if len(pools) > 1 else ""
         # A results file tells nothing of faults and times.
         yield title, [row[:-2] for row in grid] if board.planned_matches is None else grid
@@ -111,8 +112,8 @@ def _grids(
         first += len(pool)
 
 
-def _cells(board: RatedBoard, standing: Standing) -> list[str]:
-    marks = "†" * bool(standing.grants) + "‡" * (standing.bot in board.failed_builds)
+def _cells(board: RatedBoard, standing: Standing, marks: str) -> list[str]:
+    marks += "†" * bool(standing.grants) + "‡" * (standing.bot in board.failed_builds)
     return [
         str(standing.place),
         f"{standing.bot} {marks}" if marks else standing.bot,
@@ -157,7 +158,9 @@ def _notes(board: RatedBoard) -> Iterator[str]:
         yield verdict(board)
     for bot, remark in board_remarks(board):
         yield f"{'‡ ' * (remark == FAILED_BUILD)}{bot}: {remark}."
-    if len(board.ratings) == 2:
+    if board.ladder:
+        yield from ladder_notes(board.ladder)
+    if len(board.ratings) == 2 and board.cross_table.meetings(0, 1):
         yield _duel_text(board)
     if shares := board.seat_win_shares:
         seats = [f"seat {seat} {share:.1%}" for seat, share in enumerate(shares)]
@@ -191,7 +194,9 @@ def _closing_notes(leaderboard: Leaderboard) -> Iterator[str]:
         yield SURE
     if unsandboxed := leaderboard.unsandboxed_matches:
         yield f"Matches played without the sandbox: {unsandboxed:,}."
-    if not leaderboard.complete:
+    if ladders := [board.ladder for board in leaderboard.boards if board.ladder]:
+        yield ladder_ending(ladders, leaderboard.running)
+    elif not leaderboard.complete:
         yield f"The league is {'still being played' if leaderboard.running else 'incomplete'}."
 
 

@@ -53,10 +53,11 @@ def verdict(board: RatedBoard) -> str:
         return f"{outcome}: {board.why_unplayed}."
     if board.cup:
         return cup_verdict(board.cup)
+    is_final = board.complete and not board.ladder
     if len(board.leaders) > 1:
-        shared = "first place" if board.complete else "the lead"
+        shared = "first place" if is_final else "the lead"
         return f"Too close to call: {names_text(board.leaders)} share {shared}."
-    return "".join(f"{bot} {'wins' if board.complete else 'leads'}." for bot in board.leaders)
+    return "".join(f"{bot} {'wins' if is_final else 'leads'}." for bot in board.leaders)
 
 
 def remarks(board: RatedBoard, bot: str) -> Iterator[str]:

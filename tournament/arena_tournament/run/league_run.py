@@ -16,21 +16,21 @@ from arena_tournament.cluster.placement import Placement, with_workers
 from arena_tournament.cluster.workers import Workers
 from arena_tournament.hosting.deals import key_of_seed
 from arena_tournament.hosting.host import HostSettings
-from arena_tournament.launch.confinement import why_unconfined, worth_a_warning
+from arena_tournament.launch.confinement import why_unconfined
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.league import League
 from arena_tournament.model.table import TableInRound
-from arena_tournament.run import trials
+from arena_tournament.run.bot_logs import BotLogs
 from arena_tournament.run.lineup import Lineup, line_up, plan_of
 from arena_tournament.run.private_paths import hidden_folders, private_paths
 from arena_tournament.run.progress import LeagueProgress
 from arena_tournament.run.recall import begin_run
 from arena_tournament.run.stage_rounds import StageRounds
+from arena_tournament.run.trials import play_trials
 from arena_tournament.schedule.in_turn import InTurn
 from arena_tournament.schedule.passes import Backlog, Passes
-from arena_tournament.schedule.scheduler import InOrder, Scheduler
+from arena_tournament.schedule.scheduler import Scheduler
 from arena_tournament.store.key import secret_key
-from arena_tournament.store.logs import append_log
 from arena_tournament.store.reader import Results
 from arena_tournament.store.watch import watching_folder
 from arena_tournament.store.writer import StoreWriter
@@ -117,7 +117,7 @@ class LeagueRun:
         self._scheduler: Scheduler | None = None
         self._table_ids: dict[str, dict[TableInRound, int]] = {}
         self._stored_extent: list[tuple[int, int]] = []
-        self._told_of_sandbox = False
+        self._logs = BotLogs(store, league.settings.lend_builtins)
         self.given = begin_run(lineups, store, private)
 
     @property
@@ -150,34 +150,17 @@ class LeagueRun:
             with suppress(TimeoutError):
                 async with asyncio.timeout(None if left == inf else left):
                     if workers is not None and self.needs_trials:
-                        await self._play_trials(workers)
+                        lineups = self._lineups.values()
+                        await play_trials(self._league, lineups, workers, self._store, self._logs)
                     await self._play_tables(self._scheduler or self.plan_tables(), workers)
             if monotonic() > self._deadline:
                 notify("The time limit is reached.")
             for logs in await workers.dismiss_bots() if workers else ():
-                self._append_logs(logs)
+                self._logs.append(logs)
         for name, lineup in self._lineups.items():
             if untried := lineup.plan.untried:
                 notify(f"Still to finish their trial on {name}: {', '.join(untried)}.")
         self.given.warn_of_changes()
-
-    async def _play_trials(self, workers: Workers) -> None:
-        def on_result(block: Block, result: BlockResult) -> None:
-            lineup, name = self._lineups[block.conditions.board], block.bots[trials.SLOT].name
-            self._keep_logs(result, f"[arena] trial on {lineup.board.name}, which is not stored\n")
-            if withdrawal := trials.judge_trial(block, result, programs[name]):
-                notify(f"{name} is withdrawn from {lineup.board.name}: {withdrawal.reason}")
-                lineup.withdraw(withdrawal)
-            else:
-                lineup.thinking[name] = result.thinking[trials.SLOT] / trials.TRIAL_MATCHES
-                version = lineup.bots[name].version
-                self._store.pass_trial(lineup.conditions, version, lineup.thinking[name])
-
-        programs = {entry.name: entry.program for entry in self._league.entries}
-        lineups = self._lineups.values()
-        blocks = [trials.trial_block(lineup, bot) for lineup in lineups for bot in lineup.untried]
-        notify(f"Trying each new bot in {trials.TRIAL_MATCHES} unrated matches.")
-        await Driver(InOrder(blocks), workers, on_result).run()
 
     async def _play_tables(self, scheduler: Scheduler, workers: Workers | None) -> None:
         lineups = self._lineups.values()
@@ -193,7 +176,7 @@ class LeagueRun:
         def on_result(block: Block, result: BlockResult) -> None:
             store_new_tables()
             self._store.add_result(self._table_id(block), block, result)
-            self._keep_logs(result)
+            self._logs.keep(result)
             progress.advance(block, result)
 
         async def play_local() -> None:
@@ -212,7 +195,7 @@ class LeagueRun:
             tables = RemoteTables(self._reception, self._lineups, self._next_fresh_deal)
             async with task_group() as group:
                 others = group.create_task(play_local())
-                self._append_logs(
+                self._logs.append(
                     await tables.play(
                         self.settings, self.archives, on_result, self._deadline, others
                     )
@@ -234,20 +217,3 @@ class LeagueRun:
 
     def _next_fresh_deal(self, block: Block) -> int:
         return self._store.next_fresh_deal(self._table_id(block))
-
-    def _append_logs(self, logs: Mapping[str, str], heading: str = "") -> None:
-        self._store.check_folder()
-        for name, text in logs.items():
-            if not name.startswith(trials.OPPONENT_PREFIX):
-                append_log(self._store.folder, name, heading + text)
-
-    def _keep_logs(self, result: BlockResult, heading: str = "") -> None:
-        self._append_logs(result.logs, heading)
-        if worth_a_warning(result.unconfined) and not self._told_of_sandbox:
-            self._told_of_sandbox = True
-            notify(
-                f"warning: bots run WITHOUT the sandbox, because {result.unconfined}. They can "
-                "read your files and the results, and use the network."
-            )
-            if not self._league.settings.lend_builtins:
-                notify("warning: they can also load the built-in bots, despite `lend_builtins`.")

@@ -1,26 +1,30 @@
 """A bot's unrated matches against `random`, which show whether it works at all."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from arena_games.record import Fault
 from arena_server.evidence import Evidence, with_evidence
+from arena_tournament.cluster.driver import Driver
+from arena_tournament.cluster.workers import Workers
 from arena_tournament.hosting.bots import bot_of
 from arena_tournament.launch.withheld import with_withheld_note
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.bot import Bot
-from arena_tournament.model.league import Entry, Program, Settings
+from arena_tournament.model.league import Entry, League, Program, Settings
 from arena_tournament.model.match import PlayedMatch
 from arena_tournament.model.plan import Withdrawal
+from arena_tournament.run.bot_logs import OPPONENT_PREFIX, BotLogs
 from arena_tournament.run.lineup import Lineup
+from arena_tournament.schedule.scheduler import InOrder
 from arena_tournament.store.packing import unpack
+from arena_tournament.store.writer import StoreWriter
+from arena_tournament.text.terminal import notify
 
 TRIAL_MATCHES = 4
 #: The bot on trial has the first slot of its block.
 SLOT = 0
-#: No entry's name can start so, which keeps the opponents' processes and logs apart from theirs.
-OPPONENT_PREFIX = "\0"
 
 
 class Breakdown(NamedTuple):
@@ -29,6 +33,28 @@ class Breakdown(NamedTuple):
     fault: Fault
     started: bool
     evidence: Evidence
+
+
+async def play_trials(
+    league: League, lineups: Iterable[Lineup], workers: Workers, store: StoreWriter, logs: BotLogs
+) -> None:
+    """Tries the line-ups' untried bots, and withdraws those that fail."""
+
+    def on_result(block: Block, result: BlockResult) -> None:
+        lineup, name = by_board[block.conditions.board], block.bots[SLOT].name
+        logs.keep(result, f"[arena] trial on {lineup.board.name}, which is not stored\n")
+        if withdrawal := judge_trial(block, result, programs[name]):
+            notify(f"{name} is withdrawn from {lineup.board.name}: {withdrawal.reason}")
+            lineup.withdraw(withdrawal)
+        else:
+            lineup.thinking[name] = result.thinking[SLOT] / TRIAL_MATCHES
+            store.pass_trial(lineup.conditions, lineup.bots[name].version, lineup.thinking[name])
+
+    programs = {entry.name: entry.program for entry in league.entries}
+    by_board = {lineup.board.name: lineup for lineup in lineups}
+    blocks = [trial_block(lineup, bot) for lineup in by_board.values() for bot in lineup.untried]
+    notify(f"Trying each new bot in {TRIAL_MATCHES} unrated matches.")
+    await Driver(InOrder(blocks), workers, on_result).run()
 
 
 def trial_block(lineup: Lineup, bot: Bot) -> Block:

@@ -148,7 +148,9 @@ def _by_opponent(
     outcomes = board.outcomes
     sides = 1 + np.sign(ranks[:, None].astype(np.int16) - outcomes.rank[rows])
     cells = np.bincount((3 * outcomes.bot[rows] + sides).ravel(), minlength=3 * len(outcomes.names))
-    counts = dict(zip(outcomes.names, cells.reshape(-1, 3).tolist(), strict=True))
+    # A ladder's earlier versions come after the entrants, under the same names.
+    entrants = [version.name for version in board.plan.entrants]
+    counts = dict(zip(entrants, cells.reshape(-1, 3).tolist(), strict=False))
     names = list(board.standings)
     if bot not in names:
         return []

@@ -10,6 +10,7 @@ from arena_tournament.model.version import BotVersion, without_params
 from arena_tournament.ratings.head_to_head import score_interval
 from arena_tournament.ratings.matches import Matches
 from arena_tournament.ratings.performance import performance
+from arena_tournament.reporting.ladder import LadderBoard
 from arena_tournament.store.history import History
 from arena_tournament.web.review import BoardReview
 
@@ -75,7 +76,9 @@ def list_versions(history: History, board: BoardReview, bot: str) -> list[Listed
         changes = results = None
         if place < _MOST_DESCRIBED and place + 1 < len(stored):
             changes = _changes(history, stored[place + 1].entrant, version)
-        if version in board.plan.entrants:
+        if ladder := board.rated.ladder:
+            results = _ladder_results(ladder, version)
+        elif version in board.plan.entrants:
             results = _current_results(board, bot)
         elif place < _MOST_DESCRIBED:
             results = _earlier_results(history, board, version)
@@ -110,6 +113,13 @@ def _current_results(board: BoardReview, bot: str) -> VersionResults | None:
     if (row := board.standings.get(bot)) is None:
         return None
     return VersionResults(row.matches, row.wins, row.faults, row.elo, row.lower, row.upper)
+
+
+def _ladder_results(ladder: LadderBoard, version: BotVersion) -> VersionResults | None:
+    for one in ladder.versions.get(version.identity, ()):
+        if one.version == version and one.matches:
+            return VersionResults(one.matches, one.wins, one.faults, one.elo, one.lower, one.upper)
+    return None
 
 
 def _earlier_results(

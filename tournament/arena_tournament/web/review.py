@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from arena_games.registry import UnknownGameError, game_class
 from arena_tournament.hosting.bots import REMOTE_VERSION
 from arena_tournament.model.errors import InputError
+from arena_tournament.model.ladder import CHALLENGE, LADDER
 from arena_tournament.model.match import StoredMatch
 from arena_tournament.model.plan import BoardPlan
 from arena_tournament.reporting.leaderboard import (
@@ -161,7 +162,8 @@ class Review:
             except InputError as error:
                 raise NotFoundError(f"no single match has the id {match_id!r}") from error
             # With a seed, a bot's new version is dealt the very cards that its old one had.
-            if not match.current and not results.complete:
+            may_recur = not match.current and match.round.series not in (LADDER, CHALLENGE)
+            if may_recur and not results.complete:
                 raise NotFoundError(
                     "this match no longer counts, and its deal may be played again: it is shown "
                     "once the league is complete"
