@@ -3,6 +3,8 @@
 A failure costs only speed, so it never stops the install.
 """
 
+import compileall
+import re
 import runpy
 import shutil
 import sysconfig
@@ -18,6 +20,7 @@ _ZIGLANG = (
     "ziglang>=0.13; (sys_platform == 'linux' or sys_platform == 'darwin') and "
     "(platform_machine == 'x86_64' or platform_machine == 'aarch64' or platform_machine == 'arm64')"
 )
+_STARTERS = re.compile("/arena_bots/starters/")
 
 
 class KernelsHook(BuildHookInterface):  # type: ignore[type-arg]
@@ -34,6 +37,8 @@ class KernelsHook(BuildHookInterface):  # type: ignore[type-arg]
         return [_ZIGLANG]
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version == "editable":
+            self._compile_python()
         if self._build["switched_off"]():
             return
         compiler = self._build["find_compiler"]()
@@ -57,6 +62,11 @@ class KernelsHook(BuildHookInterface):  # type: ignore[type-arg]
                 # A kernel uses nothing of Python's, so one wheel serves every version.
                 platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
                 build_data.update(pure_python=False, tag=f"py3-none-{platform}")
+
+    def _compile_python(self) -> None:
+        """Does as pip does for a wheel. A bot cannot write bytecode, and would start slowly."""
+        for package in self.build_config.packages:
+            compileall.compile_dir(Path(self.root, package), quiet=2, rx=_STARTERS)
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         if self._scratch:

@@ -1,5 +1,7 @@
 """Measures whole runs of this code and of the first release, in turn."""
 
+import compileall
+import re
 import subprocess
 import tempfile
 import time
@@ -46,6 +48,9 @@ def field(options: Options) -> None:
 def _commands() -> Iterator[dict[str, str]]:
     if reason := why_missing(_COMMIT):
         raise SystemExit(reason)
+    # The release gets its bytecode from pip, and the checkout's may be out of date.
+    for package in CHECKOUT.glob("*/arena_*"):
+        compileall.compile_dir(package, quiet=1, rx=re.compile("/arena_bots/starters/"))
     with tempfile.TemporaryDirectory() as folder:
         release = install_release(_COMMIT, Path(folder))
         yield {f"release {_COMMIT}": str(release.command), "this code": TOURNAMENT}
