@@ -57,7 +57,10 @@ class Backlog:
 
     @property
     def seconds_left(self) -> float:
-        return self._deals_left * self._usual_seconds * self._players**2
+        return self.usual_seconds_for(self._deals_left * self._players)
+
+    def usual_seconds_for(self, matches: int) -> float:
+        return matches * self._players * self._usual_seconds
 
     def observe(
         self,
@@ -94,7 +97,7 @@ class Backlog:
             yield tables[0], self.take(tables[0], workers())
 
     def begin_pass(self) -> None:
-        floor, step = self._level, _deals_in(BLOCK_SECONDS, self._usual_seconds * self._players**2)
+        floor, step = self._level, _deals_in(BLOCK_SECONDS, self.usual_seconds_for(self._players))
         # A sliver left for a last pass would cost as much to dispatch as a whole block.
         self._level = self._deals if self._deals - floor <= step * 1.5 else floor + step
         self._later = self._missing_between(floor * self._players, self._level * self._players)

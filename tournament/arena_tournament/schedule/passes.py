@@ -104,18 +104,22 @@ class Passes(Scheduler):
 
     def _next_of_passes(self) -> tuple[str, Table, range] | None:
         """Takes the block that costs the worker least, or else the first."""
-        upcoming = self._upcoming()
+        upcoming, warmth = self._upcoming(), self._warmth
         if not upcoming:
             return None
-        if self._warmth is None:
+        if warmth is None:
             board, (table, *_) = next(iter(upcoming.items()))
             return board, table, self._backlogs[board].take(table, self._workers)
-        best = {board: self._warmth.cheapest(board, tables) for board, tables in upcoming.items()}
-        board = min(best, key=lambda name: (best[name][0], self._backlogs[name].share_done))
+        best = {board: warmth.cheapest(board, tables) for board, tables in upcoming.items()}
+        board = min(best, key=lambda name: (best[name][0], warmth.others_on(name)))
         backlog, (cost, table) = self._backlogs[board], best[board]
+        rest = self._seconds_left() + backlog.usual_seconds_for(self._in_play)
+        if self._in_play and rest < cost.repeats * _START_SECONDS:
+            # The workers that have these bots will be through before this one has started them.
+            return None
         # The other boards keep their share of the workers busy.
         share = backlog.seconds_left / (self._seconds_left() or 1.0)
-        cold_elsewhere = max(0, len(table) - cost.elsewhere) * len(table)
+        cold_elsewhere = (len(table) - cost.elsewhere) * len(table)
         workers = max(1, round(self._workers * share))
         return board, table, backlog.take(table, workers, cold_elsewhere * _START_SECONDS)
 

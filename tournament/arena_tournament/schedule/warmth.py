@@ -14,9 +14,11 @@ _CANDIDATES = 32
 class Cost(NamedTuple):
     """What it takes to play a table on a worker. The least is the best."""
 
-    #: The processes that it would have to start.
+    #: Of the processes that it would have to start, those of bots that another worker has warm.
+    repeats: int
+    #: All of them.
     starts: int
-    #: How often the bots are warm on other workers, which could play them for less.
+    #: How many of the bots another worker has warm.
     elsewhere: int
 
 
@@ -49,14 +51,20 @@ class Warmth:
             self._everywhere[board][name] -= 1
 
     def cost(self, board: str, table: Sequence[str], lanes: int) -> Cost:
-        here, everywhere = [self._lanes.get((board, n), 0) for n in table], self._everywhere[board]
-        return Cost(
-            sum(max(0, lanes - had) for had in here),
-            sum(map(everywhere.__getitem__, table)) - sum(map(bool, here)),
-        )
+        repeats = starts = elsewhere = 0
+        for name in table:
+            had = self._lanes.get((board, name), 0)
+            missing, shared = max(0, lanes - had), self._everywhere[board][name] > bool(had)
+            repeats, starts = repeats + missing * shared, starts + missing
+            elsewhere += shared
+        return Cost(repeats, starts, elsewhere)
 
     def cost_of(self, block: Block) -> Cost:
         return self.cost(block.conditions.board, block.table, _lanes_of(block))
+
+    def others_on(self, board: str) -> int:
+        """Counts the board's bots that are warm on other workers, once for each worker."""
+        return self._everywhere[board].total() - len(self._names[board])
 
     def cheapest(self, board: str, tables: Sequence[Table]) -> tuple[Cost, Table]:
         """Returns a table that costs little, with its cost. Of equals it takes the first."""
