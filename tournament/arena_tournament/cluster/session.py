@@ -9,6 +9,7 @@ import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from arena_tournament.cluster.ray_processes import START_SECONDS, keep_logs, sta
 from arena_tournament.launch.janitor import MARK_VARIABLE, Janitor
 from arena_tournament.model.errors import ArenaError
 
+#: The one version that is known to stay off the network under `confine_ray`.
+_CONFINED_VERSION = "2.61"
 OBJECT_STORE_BYTES = 80 * 2**20
 #: One for the process, because Ray remembers the first that it reads.
 _TOKEN = secrets.token_hex(32)
@@ -75,7 +78,7 @@ def confine_ray(temporary_folder: Path) -> None:
         raise NoRayError(f"Ray cannot be imported ({error})") from error
 
     if not (hasattr(Node, "start_api_server") and hasattr(services, "start_ray_process")):
-        raise NoRayError("this version of Ray cannot be kept off the network (2.61 can)")
+        raise NoRayError("this version of Ray cannot be kept off the network")
     services.start_ray_process = starting_with_care(services.start_ray_process)
     Node.start_api_server = _start_nothing  # type: ignore[method-assign]
     # Each takes 50 MB, and a private Ray neither scales nor shows its workers' output.
@@ -91,8 +94,11 @@ def _is_confined() -> bool:
     return node is not None and getattr(node.Node, "start_api_server", None) is _start_nothing
 
 
-def is_installed() -> bool:
-    return find_spec("ray") is not None
+def _installed_version() -> str | None:
+    try:
+        return version("ray") if find_spec("ray") else None
+    except PackageNotFoundError:
+        return None
 
 
 @contextmanager
@@ -101,8 +107,12 @@ def embedded_ray(cores: int) -> Iterator[None]:
 
     If a `RayStartError` passes through it, Ray's logs are kept, and the error says where.
     """
-    if not is_installed():
+    if not (installed := _installed_version()):
         raise NoRayError("Ray is not installed")
+    if not installed.startswith(f"{_CONFINED_VERSION}."):
+        raise NoRayError(
+            f"Ray {installed} is installed, and a private Ray needs {_CONFINED_VERSION}"
+        )
     janitor, environment = Janitor(), dict(os.environ)
     try:
         os.environ[MARK_VARIABLE] = janitor.mark
@@ -133,7 +143,7 @@ def embedded_ray(cores: int) -> Iterator[None]:
 def joined_ray(address: str) -> Iterator[None]:
     if _is_confined():
         raise ArenaError("a process that has run a private Ray cannot join a cluster afterwards")
-    if not is_installed():
+    if not _installed_version():
         raise ArenaError(f"cannot join the Ray cluster at {address}: Ray is not installed")
     os.environ["RAY_ENABLE_UV_RUN_RUNTIME_ENV"] = "0"
     with _connected(address=address):
