@@ -69,7 +69,7 @@ def _measured_again(decision: Decision, best: Any) -> Verdict:
         wins = np.hstack(list(islice(playouts(turn, actions), _HANAMIKOJI_BATCHES))).tolist()
     else:
         wins = Playouts(turn, builtin_strategy("expert", game.name)).wins(actions, _PIGS_PLAYOUTS)
-    return measured(best, wins[0], wins[1], group=4)
+    return measured(best, wins[0], wins[1])
 
 
 def main() -> None:

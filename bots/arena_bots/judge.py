@@ -32,16 +32,12 @@ class Judge(NamedTuple):
     revision: int = 1
 
 
-def measured(
-    best: Any, after_best: Sequence[float], after_played: Sequence[float], group: int = 1
-) -> Verdict:
+def measured(best: Any, after_best: Sequence[float], after_played: Sequence[float]) -> Verdict:
     """The verdict of paired playouts, given as the seat's shares of first place.
 
     They must have had no part in choosing `best`, since the best of noisy estimates is too high.
-    Playouts may depend on each other within each `group` of neighbours.
     """
     losses = [ours - theirs for ours, theirs in zip(after_best, after_played, strict=True)]
-    means = [fmean(losses[first : first + group]) for first in range(0, len(losses), group)]
     # Playouts that all agree may still have missed a rare deal.
-    noise = variance(means) / len(means) + 1 / len(losses) ** 2
+    noise = (variance(losses) + 1 / len(losses)) / len(losses)
     return Verdict(best, fmean(after_best), fmean(losses), _Z_95 * math.sqrt(noise))

@@ -24,23 +24,38 @@ def code_blocks(page, *languages):
     return [code for language, code in blocks if language in languages]
 
 
+def apply_change(diff, file):
+    lines = diff.splitlines(keepends=True)
+    old, new = ("".join(line[1:] for line in lines if line[0] != other) for other in "+-")
+    assert file.read_text().count(old) == 1
+    file.write_text(file.read_text().replace(old, new))
+
+
 @pytest.mark.slow
-def test_the_tutorial_leads_to_a_bot_that_beats_random(tmp_path):
+def test_the_tutorial_leads_to_a_bot_that_beats_random_and_then_to_a_better_one(tmp_path):
     """Its league also holds the client that is written from the protocol alone."""
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-    printed = ""
-    for code in code_blocks("tutorial.md", "sh", "python", "yaml"):
+    environment["XDG_CACHE_HOME"] = str(tmp_path / "cache")
+    printed, changes = "", code_blocks("tutorial.md", "diff")
+    for code in code_blocks("tutorial.md", "sh", "python", "yaml", "diff"):
+        if code in changes:
+            apply_change(code, tmp_path / "ada/bot.py")
+            continue
         if named := re.match(r"# (\S+)\n", code):
             if named[1] == "league.yaml":
                 code += f"  - path: {json.dumps(str(CHECKOUT / 'examples/raw_grpc'))}\nseed: 1\n"
             (tmp_path / named[1]).write_text(code)
             continue
+        code = code.replace("tournament tune", "tournament tune --seed 1")
         options = {"cwd": tmp_path, "env": environment, "capture_output": True, "text": True}
         done = subprocess.run(["sh", "-ec", code], **options)
         assert done.returncode == 0, done.stdout + done.stderr
         printed += done.stdout
     assert "Legal: secret" in printed
     assert printed.count("ada is stronger") == 2
+    means = dict(re.findall(r"(?m)^(take|discard|gift|compete|secret) +\d+ +([\d.]+)%", printed))
+    assert "discard" in sorted(means, key=lambda kind: float(means[kind]))[-2:]
+    assert "These values are better than the defaults" in printed
 
     done = tournament("leaderboard", tmp_path / "results/league", "--format", "json")
     ratings = {row["bot"]: row for row in json.loads(done.stdout)["boards"][0]["ratings"]}

@@ -130,3 +130,11 @@ def test_the_guide_quotes_the_package():
     assert quotes
     for quote in quotes:
         assert quote in source or textwrap.indent(quote, "    ") in source, quote
+
+
+def test_playouts_judge_a_game_without_an_expert(env, results, tmp_path):
+    arguments = "--bot", "random", "--matches", 30, "--workers", 1, "--format", "json"
+    done = tournament("analyse", results, *arguments, env=env | {"XDG_CACHE_HOME": str(tmp_path)})
+    found = json.loads(done.stdout)
+    assert found["boards"][0]["judge"] == "random playouts"
+    assert (found["worst"][0]["played"], found["worst"][0]["better"]) == ("fold", "call")

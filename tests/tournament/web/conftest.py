@@ -6,6 +6,14 @@ from support.web_leagues import make_awkward_league
 from support.websites import chromium
 
 
+@pytest.fixture(scope="module", autouse=True)
+def own_cache(tmp_path_factory):
+    """Keeps the analyses that pages ask for out of the user's cache, and that out of the pages."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="module")
 def browser():
     with chromium() as launched:

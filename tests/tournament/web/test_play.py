@@ -67,6 +67,8 @@ def test_a_match_has_a_fresh_deal_and_refuses_bad_moves(tmp_path, client_for):
         table = sit_down(client)
         scene = next_scene(client, table).json()
         turn = scene["turn"]
+        # Analysis of a match that goes on would advise the person, and show the other's cards.
+        assert client.get(f"{table}/analysis").status_code == 404
         for move, status in (
             ({"turn": turn + 1, "action": 0}, 409),
             ({"turn": turn, "action": len(scene["actions"])}, 400),
@@ -83,6 +85,7 @@ def test_a_match_has_a_fresh_deal_and_refuses_bad_moves(tmp_path, client_for):
             assert client.post(table, json=move).status_code == 409
         assert scene["state"] == "over" and sorted(scene["ranks"]) == [1, 2]
         assert scene["headline"] == ("You win" if scene["ranks"][0] == 1 else "random wins")
+        assert client.get(f"{table}/analysis?seat=0").json()["state"] == "waiting"
     assert list(tmp_path.iterdir()) == []
 
 

@@ -18,8 +18,6 @@ from arena_games.hanamikoji import Action, View
 _GUESSES_A_BATCH, _MOST_BATCHES = 128, 4
 #: A cost with this error needs no more playouts.
 _PRECISION = 0.03
-#: A likely guess is drawn several times running, so neighbours are not independent.
-_GROUP = 4
 _TURNS = ("first", "second", "third", "last")
 
 _model = cache(Model.load)
@@ -32,7 +30,7 @@ def verdict(turn: Turn[View, Action], played: Action) -> Verdict:
     wins = np.zeros((2, 0))
     for batch in islice(playouts(turn, [best, played]), _MOST_BATCHES):
         wins = np.hstack([wins, batch])
-        found = measured(best, wins[0].tolist(), wins[1].tolist(), _GROUP)
+        found = measured(best, wins[0].tolist(), wins[1].tolist())
         if found.error < _PRECISION:
             break
     return found

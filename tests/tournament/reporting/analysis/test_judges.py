@@ -166,10 +166,10 @@ def test_the_worst_moves_of_a_careless_expert_are_its_random_ones(tmp_path, game
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", GAMES)
-def test_mean_cost_orders_the_built_in_bots(tmp_path, game):
+@pytest.mark.parametrize(("game", "matches"), [("hanamikoji", 8), ("three_little_pigs", 60)])
+def test_mean_cost_orders_the_built_in_bots(tmp_path, game, matches):
     means = []
     for bot in ("expert", "greedy", "random"):
-        store_matches(tmp_path / bot, game, bot, 8, against="greedy")
-        means.append(summary_in(tmp_path / bot, 8).total.mean_cost)
+        store_matches(tmp_path / bot, game, bot, matches, against="greedy")
+        means.append(summary_in(tmp_path / bot, matches).total.mean_cost)
     assert means[0] < 0.01 < means[1] < means[2]
