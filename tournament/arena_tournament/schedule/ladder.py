@@ -73,7 +73,6 @@ class LadderScheduler(Scheduler):
         wanting = [
             (_time_had(field.versions[number]) / crowding[number], board, number)
             for board, field in self._fields.items()
-            if field.unsettled
             for crowding in [_crowding(field)]
             for number in _wanting(field)
         ]
@@ -157,11 +156,11 @@ def _wanting(field: Field) -> list[int]:
 
 
 def _crowding(field: Field) -> dict[int, float]:
-    """Says for each version how many neighbours it has, as a share of the most that any has."""
+    """Gives each unsettled version's neighbours, as a share of the most that any of them has."""
     strengths = sorted(field.versions[number].strength for number in field.current)
     near = {
         number: bisect(strengths, strength + _NEAR) - bisect(strengths, strength - _NEAR)
-        for number in field.current
+        for number in field.unsettled
         for strength in [field.versions[number].strength]
     }
     most = max(near.values(), default=1)

@@ -54,6 +54,10 @@ class ChallengePlay:
         self._challenges.set_played(block.round.number, [one.id for one in unpack(result.packed)])
         self.is_busy = False
 
+    def close(self) -> None:
+        for challenge in self._challenges.waiting():
+            self._challenges.set_failed(challenge.id, "the contest closed before it was played")
+
     def _block_of(self, challenge: Challenge) -> Block | str:
         """Returns the challenge's matches, or why it can have none."""
         if (board := self._entrants.boards.get(challenge.board)) is None:

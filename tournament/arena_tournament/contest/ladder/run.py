@@ -70,6 +70,7 @@ class LadderRun:
                 for task in tasks:
                     task.cancel()
             await self._take_in(await in_thread(self._news.latest))
+            self._challenges.close()
             self._store.set_ladder(entrants.plan(dict.fromkeys(self._states, LadderState.CLOSED)))
             for logs in await workers.dismiss_bots():
                 self._logs.append(logs)
