@@ -32,6 +32,7 @@ COMMANDS = (
     "web",
     "report",
     "import",
+    "submit",
     "teams",
     "grades",
     "packages",

@@ -79,7 +79,7 @@
   // The table is the same for everyone, so the team's own row is marked here.
   const markOwnRow = () => {
     const own = document.querySelector("[data-own]")?.dataset.own;
-    for (const row of document.querySelectorAll("tr[data-bot]")) row.classList.toggle("own", row.dataset.bot === own);
+    for (const row of document.querySelectorAll("tr[data-bot]")) row.classList.toggle("yours", row.dataset.bot === own);
   };
 
   for (const update of [countDown, markOwnRow]) {
