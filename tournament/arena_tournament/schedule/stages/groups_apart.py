@@ -13,8 +13,8 @@ from random import Random
 
 from arena_tournament.schedule.stages.bracket import Bracket
 
-#: How many swaps that gain nothing are tried, to get out of a dead end.
-_MOST_LEVEL_SWAPS = 300
+#: Out of a dead end, so many swaps that gain nothing are made, and so many times at most.
+_LEVEL_SWAPS_AT_ONCE, _MOST_TRIES = 8, 200
 
 
 @lru_cache(64)
@@ -66,19 +66,19 @@ class _Draw:
 
     def separate(self) -> None:
         chance = Random(0).random
-        for _ in range(_MOST_LEVEL_SWAPS):
+        for _ in range(_MOST_TRIES):
             while sum(map(self._improve, self._crowded())):
                 pass
-            level = [
-                (position, other)
-                for position in self._crowded()[:8]
-                for other in self._band_mates(position)
-                if self._group(other) != self._group(position)
-                if not self._change(position, other)
-            ]
-            if not level:
+            if not (crowded := self._crowded()):
                 return
-            self._swap(*level[int(chance() * len(level))])
+            # Each swap passes the trouble on to another group, which may have an easier way out.
+            for _ in range(_LEVEL_SWAPS_AT_ONCE):
+                position = crowded[int(chance() * len(crowded))]
+                level = [o for o in self._band_mates(position) if not self._change(position, o)]
+                if level := [o for o in level if self._group(o) != self._group(position)]:
+                    other = level[int(chance() * len(level))]
+                    self._swap(position, other)
+                    crowded += (other, int(chance() * len(self.seeds)))
 
     def restore_order(self) -> None:
         """Puts the better of two seeds first, wherever that brings no group together sooner."""
