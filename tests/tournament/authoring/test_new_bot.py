@@ -1,3 +1,4 @@
+import json
 import re
 import runpy
 
@@ -73,6 +74,29 @@ def test_the_starters_strategy_beats_random(tmp_path, game):
     choose = runpy.run_path(str(write_starter(tmp_path, "python", game)))["choose"]
     ranks = [play_match(game, [choose, "random"], seed=seed).ranks for seed in range(200)]
     assert ranks.count((1, 2)) > 120
+
+
+@pytest.mark.parametrize(
+    ("language", "game"),
+    [
+        *((language, game) for language in LANGUAGES for game in GAMES),
+        *((language, "other") for language in ("python", "cpp", "go", "rust")),
+    ],
+)
+def test_a_strategy_reads_what_is_declared_with_the_same_defaults(
+    tmp_path, monkeypatch, language, game
+):
+    if game == "other":
+        monkeypatch.setattr(game_class(GAMES[0]), "kernel", None)
+        monkeypatch.setattr(game_class(GAMES[0]), "name", game)
+    source = write_starter(tmp_path, language, GAMES[0] if game == "other" else game).read_text()
+    # Its first line may name a game that is not installed.
+    (tmp_path / "bot.yaml").write_text((tmp_path / "bot.yaml").read_text().partition("\n")[2])
+    declared = read_bot(tmp_path).params
+    read = re.findall(r'(?:param|get)\("(\w+)", ([\w.]+)\)', source)
+    fallbacks = {name: json.loads(text.lower()) for name, text in read}
+    assert fallbacks == {parameter.name: parameter.default for parameter in declared}
+    assert sum(parameter.has_range for parameter in declared) == 1
 
 
 def test_the_python_starters_snapshot_has_its_subfolders_and_data(tmp_path):

@@ -1,6 +1,9 @@
 """The starters, made and built with their real toolchains from an installed wheel."""
 
+# ruff: noqa: F811
+
 import json
+import os
 import runpy
 import shlex
 import shutil
@@ -10,6 +13,7 @@ import tarfile
 import time
 from functools import cache
 from pathlib import Path
+from unittest import mock
 
 import grpc
 import pytest
@@ -33,55 +37,18 @@ from support.scripted_referee import (
     random_turns,
     scripted_referee,
 )
+from support.starters import GAMES, installed, workshop  # noqa: F401
 from support.toolchains import require_sandbox, require_toolchain
-from support.wheel import installed  # noqa: F401
 
 pytestmark = [pytest.mark.toolchain, pytest.mark.timeout(1800)]
 
-GAMES = ("hanamikoji", "three_little_pigs")
 PLAYERS = {"hanamikoji": 2, "three_little_pigs": 4}
 WITH_KERNELS = ("go", "rust", "cpp")
+#: For each parameter with a range, a value that is not its default.
+OTHER_VALUES = {"lead_weight": 1.5, "lead_worth": 1.5, "roof_bonus": -2.5}
 PROBES = Path(__file__).with_name("kernel_probes")
 each_language = pytest.mark.parametrize("language", LANGUAGES)
 each_language_with_kernels = pytest.mark.parametrize("language", WITH_KERNELS)
-
-
-class Workshop:
-    """An empty folder in which each starter is made and built once, when first wanted."""
-
-    def __init__(self, installation, folder):
-        self.installation, self.folder = installation, folder
-        self.built = cache(self._build)
-
-    def tournament(self, *arguments, **options):
-        return self.installation.tournament(*arguments, cwd=self.folder, **options)
-
-    def _build(self, language, game):
-        require_toolchain(language)
-        name = f"{language}-{game}"
-        self.tournament("new", name, "--language", language, "--game", game)
-        if language == "rust" and game != GAMES[0]:
-            self.lend_crates(self.folder / name)
-        self.tournament("build", name)
-        return self.folder / name
-
-    def lend_crates(self, folder):
-        """The same crates would take minutes to compile again."""
-        target = self.built("rust", GAMES[0]) / "target"
-        shutil.copytree(target, folder / "target", ignore=shutil.ignore_patterns("bot", "bot-*"))
-
-    def start(self, language, game=GAMES[0], **variables):
-        folder = self.built(language, game)
-        variables = self.installation.environment(**variables)
-        return client(read_bot(folder).program.command, folder, **variables)
-
-
-@pytest.fixture(scope="module")
-def workshop(installed, tmp_path_factory):  # noqa: F811
-    with pytest.MonkeyPatch.context() as patch:
-        # Optimising Rust's crates would take a tenth of the whole suite's time.
-        patch.setenv("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")
-        yield Workshop(installed, tmp_path_factory.mktemp("starters"))
 
 
 def position_of(turn, seed):
@@ -89,25 +56,26 @@ def position_of(turn, seed):
     return KernelPosition.of_decision(required_kernel(turn.game), rules, decision, QuickLuck(seed))
 
 
-def choose_by_playouts(turn):
+def choose_by_playouts(turn, lead_weight=0.25, playouts=2000):
     position, values = position_of(turn, turn.seed), [0.0] * turn.action_count
     candidates, rounds = list(range(turn.action_count)), (turn.action_count - 1).bit_length()
     for _ in range(rounds):
-        outcomes = position.playouts(max(1, 2000 // rounds // len(candidates)), candidates)
+        outcomes = position.playouts(max(1, playouts // rounds // len(candidates)), candidates)
         for index, (reward, lead) in zip(candidates, outcomes, strict=True):
-            values[index] = values[index] / 2 + reward + lead / 4
+            values[index] = values[index] / 2 + reward + lead_weight * lead
         candidates.sort(key=values.__getitem__, reverse=True)
         del candidates[(len(candidates) + 1) // 2 :]
     return candidates[0]
 
 
 @cache
-def turns_and_answers(game, by_playouts):
+def turns_and_answers(game, by_playouts, **params):
     """Each strategy has its twin in Python, so any field or number that is read wrongly shows."""
     turns = random_turns(game, 300, PLAYERS[game])
     if by_playouts:
-        return turns, [choose_by_playouts(turn) for turn in turns]
-    choose = runpy.run_path(str(TEMPLATES / "python" / game / "bot.py"))["choose"]
+        return turns, [choose_by_playouts(turn, **params) for turn in turns]
+    with mock.patch.dict(os.environ, ARENA_PARAMS=json.dumps(params)):
+        choose = runpy.run_path(str(TEMPLATES / "python" / game / "bot.py"))["choose"]
     return turns, [turn.legal_actions.index(choose(turn)) for turn in map(Turn, turns)]
 
 
@@ -116,7 +84,7 @@ def turns_and_answers(game, by_playouts):
 def test_new_build_and_check_pass(workshop, tmp_path, language, game):
     folder = workshop.built(language, game)
     assert stale_build(read_bot(folder)) is None
-    done = workshop.tournament("check", folder.name, "--game", game)
+    done = workshop.tournament("check", folder, "--game", game)
     assert "Building" not in done.stderr
     with tarfile.open(take_snapshot(read_bot(folder).program, tmp_path)) as snapshot:
         names = snapshot.getnames()
@@ -149,6 +117,37 @@ def test_batches_errors_and_a_clean_exit(workshop, language, game):
             assert answers == expected
             referee.end_stream()
             assert bot.wait(PATIENCE) == 0
+
+
+@pytest.mark.parametrize("game", GAMES)
+@each_language
+def test_parameters_change_its_play_and_notes_go_with_their_moves(workshop, language, game):
+    by_playouts = language in WITH_KERNELS
+    fewer = {"playouts": 100} if by_playouts else {}
+    declared = read_bot(workshop.built(language, game)).params
+    [tunable] = [parameter.name for parameter in declared if parameter.has_range]
+    params = {tunable: OTHER_VALUES[tunable], **fewer}
+    turns, expected = turns_and_answers(game, by_playouts, **params)
+    assert expected != turns_and_answers(game, by_playouts, **fewer)[1]
+    broken = arena_pb2.Turn(turn_id=999, game=game, action_count=1)
+    broken.decision.type_url, broken.decision.value = turns[0].decision.type_url, b"\n\x7f\xff"
+    with scripted_referee() as referee:
+        settings = {"ARENA_PARAMS": json.dumps({**params, "notes": True}), "ARENA_OWNER": "test"}
+        with workshop.start(language, game, ARENA_ADDRESS=referee.address, **settings):
+            *moves, error = referee.moves([*turns, broken])
+    assert [move.action_index for move in moves] == expected
+    assert all(move.note.startswith("value ") for move in moves)
+    assert error.error and not error.note
+
+
+@each_language
+def test_parameters_that_are_no_json_object_end_it(workshop, language):
+    with scripted_referee() as referee:
+        referee.send(random_turns(GAMES[0], 5))
+        settings = {"ARENA_ADDRESS": referee.address, "ARENA_PARAMS": "notes=true"}
+        with workshop.start(language, **settings) as bot:
+            assert "ARENA_PARAMS" in bot.communicate(timeout=PATIENCE)[0]
+            assert bot.returncode == 1
 
 
 def probed(turn):
@@ -220,6 +219,11 @@ def test_a_game_with_no_kernel_has_a_starter_that_works(workshop, with_kuhn, tmp
     if language == "rust":
         workshop.lend_crates(tmp_path / "ada")
     tournament("check", "ada", "--game", "kuhn_poker", **options)
+    test = "ada:first_chance=1,notes=true", "ada", "--max-matches=2", "--format=json"
+    assert json.loads(tournament("compare", *test, status=None, **options).stdout)["faults"] == [
+        0,
+        0,
+    ]
 
 
 @each_language

@@ -2,8 +2,9 @@
 
 A bot is made of the layers `every_language`, `LANGUAGE/base` and a strategy, and the .proto files.
 The strategy is `LANGUAGE/playouts` if the bot gets the game's kernel, and else `LANGUAGE/GAME` or
-`LANGUAGE/any_game`. `{{word}}` in a template is filled in. Lines between `{{#kernel}}` and
-`{{/kernel}}` are only for a bot with a kernel, and after `{{^kernel}}` only for one without.
+`LANGUAGE/any_game`. Its parameters are the same in every language, and `params/` has that part of
+bot.yaml. `{{word}}` in a template is filled in. Lines between `{{#kernel}}` and `{{/kernel}}` are
+only for a bot with a kernel, and after `{{^kernel}}` only for one without.
 """
 
 import os
@@ -102,6 +103,7 @@ def _render(language: str, rules: type[AnyGame], name: str) -> dict[str, str]:
         "namespace": schema.package.replace(".", "::"),
         "command": re.findall("(?m)^command: (.*)", templates["bot.yaml"])[0],
     }
+    templates["bot.yaml"] += _read(TEMPLATES / "params" / f"{strategy.name}.yaml")
     files = {path: _fill(text, words, bool(kernel)) for path, text in templates.items()}
     return files | kernel | _schema_file(arena_pb2) | schema_file
 

@@ -28,7 +28,16 @@ func main() {
 	if address == "" {
 		log.Fatal("This bot has no server. Try `tournament check`, or set ARENA_ADDRESS.")
 	}
-	if err := play(address); err != nil {
+	if os.Getenv("ARENA_PARAMS") == "" {
+		log.Print("ARENA_PARAMS is not set, so the fallbacks in {{strategy_file}} hold, and not bot.yaml.")
+	}
+	var err error
+	if launched {
+		err = play(address, func() {})
+	} else {
+		err = playByHand(address)
+	}
+	if err != nil {
 		log.Fatalf("Cannot play at %s: %v", address, err)
 	}
 }
@@ -43,14 +52,16 @@ func transport() (credentials.TransportCredentials, error) {
 	return insecure.NewCredentials(), nil
 }
 
-func play(address string) error {
+// play makes one call to the server, and calls heard whenever the server sends something.
+func play(address string, heard func(), options ...grpc.DialOption) error {
 	security, err := transport()
 	if err != nil {
 		return fmt.Errorf("ARENA_CA: %w", err)
 	}
-	connection, err := grpc.NewClient(address,
+	options = append(options,
 		grpc.WithTransportCredentials(security), grpc.WithNoProxy(), grpc.WithDisableServiceConfig(),
 		grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window))
+	connection, err := grpc.NewClient(address, options...)
 	if err != nil {
 		return err
 	}
@@ -78,6 +89,7 @@ func play(address string) error {
 		} else if err != nil {
 			return err
 		}
+		heard()
 		request = &arena.PlayRequest{}
 		for _, turn := range response.Turns {
 			request.Moves = append(request.Moves, answer(turn))
@@ -89,6 +101,7 @@ func play(address string) error {
 func answer(turn *arena.Turn) (move *arena.Move) {
 	move = &arena.Move{TurnId: turn.TurnId}
 	defer func() {
+		move.Note, noted = noted, ""
 		if cause := recover(); cause != nil {
 			log.Printf("In match %s: %v\n%s", turn.MatchId, cause, debug.Stack())
 			text := fmt.Sprintf("%.500s", fmt.Sprint(cause))

@@ -12,11 +12,12 @@ import (
 	"bot/kernel"
 )
 
-const (
+var (
 	// Playouts for one move. A fixed number, unlike a clock, lets a seeded league repeat.
-	playouts = 2000
+	playouts = param("playouts", 2000)
 	// Winning is what counts, but the lead tells a sure win from a lucky one.
-	leadWeight = 0.25
+	leadWeight = param("lead_weight", 0.25)
+	notes      = param("notes", false)
 )
 
 // choose returns the place among the legal actions of the one to play.
@@ -46,6 +47,9 @@ func choose(turn *arena.Turn) int {
 		}
 		slices.SortStableFunc(candidates, func(a, b int) int { return cmp.Compare(values[b], values[a]) })
 		candidates = candidates[:(len(candidates)+1)/2]
+	}
+	if notes {
+		note("value %.2f", values[candidates[0]])
 	}
 	return candidates[0]
 }

@@ -1,11 +1,13 @@
 //! The gRPC client. The bot's play is in strategy.rs.
 
+mod by_hand;
 {{#kernel}}
 pub mod kernel;
 {{/kernel}}
+pub mod params;
 mod strategy;
 
-use std::{env, error::Error, fs, panic, process::ExitCode};
+use std::{env, error::Error, fs, panic, process::ExitCode, time::Duration};
 
 use prost::Message;
 use tokio_stream::wrappers::UnboundedReceiverStream;
@@ -28,19 +30,33 @@ fn main() -> ExitCode {
         eprintln!("This bot has no server. Try `tournament check`, or set ARENA_ADDRESS.");
         return ExitCode::FAILURE;
     };
+    if setting("ARENA_PARAMS").is_none() {
+        eprintln!("ARENA_PARAMS is not set, so the fallbacks in {{strategy_file}} hold, and not bot.yaml.");
+    }
+    let playing = async {
+        match setting("ARENA_OWNER") {
+            Some(_) => play(endpoint(&address)?, || ()).await,
+            None => by_hand::play_by_hand(&address).await,
+        }
+    };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let Err(error) = runtime.expect("cannot start Tokio").block_on(play(&address)) else {
+    let Err(error) = runtime.expect("cannot start Tokio").block_on(playing) else {
         return ExitCode::SUCCESS;
     };
-    eprint!("Cannot play at {address}");
-    for cause in std::iter::successors(Some(&*error), |&cause| cause.source()) {
-        match cause.downcast_ref::<tonic::Status>() {
-            Some(status) => eprint!(": {:?}: {}", status.code(), status.message()),
-            None => eprint!(": {cause}"),
-        }
-    }
-    eprintln!();
+    eprintln!("Cannot play at {address}: {}", describe(&*error));
     ExitCode::FAILURE
+}
+
+fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
+    std::iter::successors(Some(error), |&cause| cause.source())
+}
+
+fn describe(error: &(dyn Error + 'static)) -> String {
+    let texts = causes(error).map(|cause| match cause.downcast_ref::<tonic::Status>() {
+        Some(status) => format!("{:?}: {}", status.code(), status.message()),
+        None => cause.to_string(),
+    });
+    texts.collect::<Vec<_>>().join(": ")
 }
 
 fn setting(name: &str) -> Option<String> {
@@ -58,23 +74,27 @@ fn endpoint(address: &str) -> Result<Endpoint, Failure> {
     } else {
         return Ok(Endpoint::from_shared(format!("http://{address}"))?);
     };
+    let tls = tls.timeout(Duration::from_secs(30));
     Ok(Endpoint::from_shared(format!("https://{address}"))?.tls_config(tls)?)
 }
 
-async fn play(address: &str) -> Result<(), Failure> {
+/// Makes one call to the server, and calls `heard` whenever the server sends something.
+async fn play(endpoint: Endpoint, mut heard: impl FnMut()) -> Result<(), Failure> {
     // A whole batch fits in one frame, as it does in the default windows.
-    let channel = endpoint(address)?.max_frame_size(1 << 20).connect().await?;
+    let channel = endpoint.max_frame_size(1 << 20).connect().await?;
     let (requests, outgoing) = tokio::sync::mpsc::unbounded_channel();
     let hello = Hello {
         name: "{{name}}".into(),
         token: setting("ARENA_TOKEN").unwrap_or_default(),
         games: vec!["{{game}}".into()],
         max_batch: 1024,
+        ..Default::default()
     };
     requests.send(PlayRequest { hello: Some(hello), moves: vec![] })?;
     let mut client = ArenaServiceClient::new(channel);
     let mut responses = client.play(UnboundedReceiverStream::new(outgoing)).await?.into_inner();
     while let Some(response) = responses.message().await? {
+        heard();
         if !response.turns.is_empty() {
             let moves = response.turns.iter().map(answer).collect();
             // If the stream has ended, the next read says why.
@@ -96,7 +116,7 @@ fn answer(turn: &Turn) -> Move {
             Answer::Error(text.chars().take(500).collect())
         }
     };
-    Move { turn_id: turn.turn_id, answer: Some(answer) }
+    Move { turn_id: turn.turn_id, answer: Some(answer), note: params::NOTED.take() }
 }
 
 impl Turn {

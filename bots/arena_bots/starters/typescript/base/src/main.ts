@@ -2,13 +2,16 @@
 
 import { readFileSync } from "node:fs";
 
-import { credentials, status } from "@grpc/grpc-js";
+import { ChannelOptions, connectivityState, credentials, status } from "@grpc/grpc-js";
 
+import { playByHand } from "./by_hand";
 import { Decision } from "./gen/arena_proto/{{game}}/v1/{{game}}";
-import { ArenaServiceClient, Move, PlayResponse, Turn } from "./gen/arena_proto/v1/arena";
+import { ArenaServiceClient, Hello, Move, PlayResponse, Turn } from "./gen/arena_proto/v1/arena";
+import { takeNote } from "./params";
 import { choose } from "./strategy";
 
-const { ARENA_ADDRESS, ARENA_CA, ARENA_TLS, ARENA_TOKEN } = process.env;
+const { ARENA_ADDRESS, ARENA_CA, ARENA_OWNER, ARENA_PARAMS, ARENA_TLS, ARENA_TOKEN } = process.env;
+const CONNECT_MS = 30_000;
 
 function fail(message: string): never {
   console.error(message);
@@ -28,23 +31,46 @@ function answer(turn: Turn): Move {
     if (!Number.isInteger(actionIndex) || !(actionIndex in legalActions)) {
       throw new RangeError(`choose returned ${actionIndex} for ${legalActions.length} actions`);
     }
-    return { turnId: turn.turnId, actionIndex };
+    return { turnId: turn.turnId, actionIndex, note: takeNote() };
   } catch (error) {
     console.error(`In match ${turn.matchId}:`, error);
-    return { turnId: turn.turnId, error: String(error).slice(0, 500) };
+    return { turnId: turn.turnId, error: String(error).slice(0, 500), note: takeNote() };
   }
 }
 
-function play(address: string) {
-  const options = { "grpc.enable_http_proxy": 0, "grpc.enable_retries": 0 };
-  const stream = new ArenaServiceClient(address, security(), options).play();
+/** Makes one call to the server, and calls `heard` whenever the server sends something. */
+async function play(address: string, more: ChannelOptions = {}, heard = () => {}) {
+  const options = { "grpc.enable_http_proxy": 0, "grpc.enable_retries": 0, ...more };
+  const client = new ArenaServiceClient(address, security(), options);
+  const stream = client.play();
+  // The library would wait for ever for a server that takes the connection and says nothing.
+  const opening = setTimeout(() => {
+    const state = client.getChannel().getConnectivityState(false);
+    if (state === connectivityState.CONNECTING) stream.cancel();
+  }, CONNECT_MS);
   stream.on("data", ({ turns }: PlayResponse) => {
+    heard();
     if (turns.length > 0) stream.write({ hello: undefined, moves: turns.map(answer) });
   });
-  stream.on("error", (error) => fail(`Cannot play at ${address}: ${error.message}`));
-  stream.on("status", ({ code }) => code === status.OK && process.exit(0));
-  const token = ARENA_TOKEN ?? "";
-  stream.write({ hello: { name: "{{name}}", token, games: ["{{game}}"], maxBatch: 1024 }, moves: [] });
+  const hello = { name: "{{name}}", token: ARENA_TOKEN, games: ["{{game}}"], maxBatch: 1024 };
+  stream.write({ hello: Hello.create(hello), moves: [] });
+  try {
+    await new Promise<void>((resolve, reject) => {
+      stream.on("error", reject);
+      stream.on("status", ({ code }) => code === status.OK && resolve());
+    });
+  } finally {
+    clearTimeout(opening);
+    client.close();
+  }
 }
 
-play(ARENA_ADDRESS || fail("This bot has no server. Try `tournament check`, or set ARENA_ADDRESS."));
+const address =
+  ARENA_ADDRESS || fail("This bot has no server. Try `tournament check`, or set ARENA_ADDRESS.");
+if (!ARENA_PARAMS) {
+  console.error("ARENA_PARAMS is not set, so the fallbacks in {{strategy_file}} hold, and not bot.yaml.");
+}
+(ARENA_OWNER ? play(address) : playByHand(address, play)).then(
+  () => process.exit(0),
+  (error) => fail(`Cannot play at ${address}: ${error.message}`),
+);

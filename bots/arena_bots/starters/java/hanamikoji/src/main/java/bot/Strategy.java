@@ -6,6 +6,9 @@ import java.util.List;
 
 /** Your bot. The types are described in proto/arena_proto/hanamikoji/v1/hanamikoji.proto. */
 final class Strategy {
+  private static final double LEAD_WORTH = Params.get("lead_worth", 0.0);
+  private static final boolean NOTES = Params.get("notes", false);
+
   /** Returns the place in {@code actions} of the action to play. */
   static int choose(Observation observation, List<Action> actions, Turn turn) {
     int best = 0;
@@ -14,12 +17,15 @@ final class Strategy {
         best = index;
       }
     }
+    if (NOTES) {
+      Main.note("value " + value(observation, actions.get(best)));
+    }
     return best;
   }
 
   /** Keeps the cards that are worth most, and parts with those that are worth least. */
-  private static int value(Observation observation, Action action) {
-    int total = 0;
+  private static double value(Observation observation, Action action) {
+    double total = 0;
     for (int card : action.getCardsList()) {
       total += worth(observation, card);
     }
@@ -30,10 +36,10 @@ final class Strategy {
   }
 
   /** A card is worth its geisha's charm, unless we lead there or can no longer catch up. */
-  private static int worth(Observation observation, int card) {
+  private static double worth(Observation observation, int card) {
     int ours = observation.getPlaced(card);
     int theirs = observation.getOpponentPlaced(card);
     int charm = observation.getCharm(card);
-    return ours > theirs || 2 * theirs > charm ? 0 : charm;
+    return 2 * theirs > charm ? 0 : ours > theirs ? LEAD_WORTH * charm : charm;
   }
 }

@@ -10,6 +10,9 @@ import java.util.List;
  * proto/arena_proto/three_little_pigs/v1/three_little_pigs.proto.
  */
 final class Strategy {
+  private static final double ROOF_BONUS = Params.get("roof_bonus", 10.0);
+  private static final boolean NOTES = Params.get("notes", false);
+
   /** Returns the place in {@code actions} of the action to play. */
   static int choose(Observation observation, List<Action> actions, Turn turn) {
     int best = 0;
@@ -18,11 +21,14 @@ final class Strategy {
         best = index;
       }
     }
+    if (NOTES) {
+      Main.note("value " + value(observation, actions.get(best)));
+    }
     return best;
   }
 
   /** Rerolls lone dice, buys roofs first and then the best material, blows at the tallest house. */
-  private static int value(Observation observation, Action action) {
+  private static double value(Observation observation, Action action) {
     return switch (action.getKindCase()) {
       case REROLL -> {
         int total = 0;
@@ -33,7 +39,7 @@ final class Strategy {
       }
       case BUILD -> {
         Build build = action.getBuild();
-        yield build.getMaterialValue() + (build.getPart() == Part.PART_ROOF ? 10 : 0);
+        yield build.getMaterialValue() + (build.getPart() == Part.PART_ROOF ? ROOF_BONUS : 0);
       }
       case BLOW -> {
         Blow blow = action.getBlow();
