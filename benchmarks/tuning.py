@@ -43,7 +43,7 @@ def real(folder: Path) -> None:
     def gain(out: str, values: dict[str, Any]) -> float:
         """Measures against the defaults, in a test that does not end early."""
         bot = "ada:" + ",".join(f"{name}={value}" for name, value in values.items())
-        flags = "--elo1", 0.001, "--max-matches", MATCHES
+        flags = "--elo1", 0.001, "--max-matches", MATCHES // 2
         return float(command(out, "compare", bot, "ada", *flags)["elo"])
 
     write_bot(folder / "ada")

@@ -101,7 +101,8 @@ def simulate(landscape: Landscape, matches: int, seed: int) -> SimulatedRun:
     return SimulatedRun(gained, covered, gain.verdict is Verdict.BETTER)
 
 
-#: The real bot plays at random the more often, the further its values are from these.
+#: The real bot is `greedy`, but plays at random the more often,
+#: the further its values are from these.
 BEST = {"greed": 1.4, "fear": -0.5, "depth": 9}
 _BOT_FILE = """\
 games: [hanamikoji]
@@ -112,27 +113,19 @@ params:
   depth: {default: 2, min: 1, max: 12}
 """
 _BOT = """\
-from functools import cache
-
 from arena_bots import params, run
+from arena_bots.builtin.hanamikoji import greedy
 from arena_bots.strategy import RawIndex
-from arena_games.hanamikoji import CHARM, Kind
 
 BEST, WIDTHS = {best}, {{"greed": 2, "fear": 2, "depth": 11}}
 squares = (((value - BEST[name]) / WIDTHS[name]) ** 2 for name, value in params().items())
 RANDOM_SHARE = {share}
 
 
-@cache
-def value(action):
-    charm = sum(CHARM[card] - 3 for card in action.cards)
-    return charm if action.kind in (Kind.SECRET, Kind.TAKE) else -charm
-
-
 def choose(turn):
     if turn.seed % 1009 < 1009 * RANDOM_SHARE:
         return RawIndex(turn.seed // 1009 % turn.message.action_count)
-    return max(turn.legal_actions, key=value)
+    return greedy.choose(turn)
 
 
 run(choose)
@@ -142,6 +135,6 @@ run(choose)
 def write_bot(folder: Path, parameters_matter: bool = True) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "bot.yaml").write_text(_BOT_FILE)
-    share = "sum(squares) / 1.2" if parameters_matter else "0.5"
+    share = "sum(squares) / 1.6" if parameters_matter else "0.5"
     (folder / "bot.py").write_text(_BOT.format(best=BEST, share=share))
     return folder

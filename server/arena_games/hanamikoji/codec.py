@@ -45,6 +45,7 @@ class HanamikojiCodec(Codec[View, Action]):
                 _encode_field("opponent_placed", view.opponent_placed),
                 _encode_geishas(view.favour),
                 *map(_encode_event, view.history),
+                _encode_field("drawn", view.drawn),
             ]
         )
 
@@ -66,6 +67,7 @@ class HanamikojiCodec(Codec[View, Action]):
             tuple(message.opponent_placed),
             _favour_of(message),
             _history_of(message),
+            tuple(message.drawn),
         )
 
     def encode_action(self, action: Action) -> bytes:
@@ -164,10 +166,12 @@ _HAND, _DISCARDS, _OFFER, _PLACED, _OPPONENT_PLACED, _FAVOUR, _HISTORY = map(
     _tag, ("hand", "discards", "offer", "placed", "opponent_placed", "favour", "history")
 )
 _SECRET = _tag("secret", wire_type=0)
+_DRAWN = _tag("drawn")
 
 
 def _decode_pieces(data: bytes) -> View:
     # But for a rare number of rounds, every value is too small to look like one of these tags.
+    data, _, drawn = data.partition(_DRAWN)
     events = data.split(_HISTORY)
     rest, _, favour = events.pop(0).partition(_FAVOUR)
     rest, _, opponent_placed = rest.partition(_OPPONENT_PLACED)
@@ -185,6 +189,7 @@ def _decode_pieces(data: bytes) -> View:
         _decode_numbers(opponent_placed),
         _decode_favour(favour),
         tuple(map(_decode_event, events)),
+        _decode_drawn(drawn),
     )
     view: View = build(View, _decode_progress(progress) + cards)
     return view
@@ -210,4 +215,10 @@ _decode_secret = piece_decoder(
 )
 _decode_offer = piece_decoder(schema.Observation, _offer_of, _encode_offer, _OFFER)
 _decode_favour = piece_decoder(schema.Observation, _favour_of, _encode_geishas, _FAVOUR)
+_decode_drawn = piece_decoder(
+    schema.Observation,
+    lambda message: tuple(message.drawn),
+    lambda drawn: _encode_field("drawn", drawn),
+    _DRAWN,
+)
 _decode_event = piece_decoder(schema.Observation, _only_event, _encode_event, _HISTORY)

@@ -67,6 +67,8 @@ class State(NamedTuple):
     offer: Action | None = None
     favour: Favour = (None,) * len(GEISHAS)
     history: tuple[Event, ...] = ()
+    #: By seat, the cards that it has drawn from the pile this round, in order.
+    drawn: tuple[Cards, Cards] = ((), ())
 
 
 def shuffle_and_deal(luck: Luck) -> Deal:
@@ -121,12 +123,13 @@ def start_round(state: State, deal: Deal) -> State:
         None,
         state.favour,
         (*state.history, Event(starter, DEAL)),
+        ((), deal.pile[:1]) if starter else (deal.pile[:1], ()),
     )
 
 
 def play(state: State, action: Action, max_rounds: int) -> State:
     """Applies a seat's action and all that follows by itself: the next draw, or scoring."""
-    seat, round_number, sides, pile, removed, offer, favour, history = state
+    seat, round_number, sides, pile, removed, offer, favour, history, drawn = state
     history += (action.events[seat],)
     kind, cards = action.kind, action.cards
 
@@ -153,10 +156,11 @@ def play(state: State, action: Action, max_rounds: int) -> State:
 
     round_is_over = offer is None and not pile
     if offer is None and pile:
+        drawn = (drawn[0], drawn[1] + pile[:1]) if actor else (drawn[0] + pile[:1], drawn[1])
         hand, pile = _after_drawing(hand, pile[0]), pile[1:]
     acting = build(Side, (hand, secret, discards, placed, unused))
     sides = (waiting, acting) if actor else (acting, waiting)
-    state = build(State, (actor, round_number, sides, pile, removed, offer, favour, history))
+    state = build(State, (actor, round_number, sides, pile, removed, offer, favour, history, drawn))
     return _score_round(state, max_rounds) if round_is_over else state
 
 
@@ -184,7 +188,9 @@ def _score_round(state: State, max_rounds: int) -> State:
     first, second = sides
     favour = favour_after(state.favour, first.placed, second.placed)
     actor = OVER if _is_won(favour) or state.round >= max_rounds else CHANCE
-    return State(actor, state.round, (first, second), (), state.removed, None, favour, history)
+    return State(
+        actor, state.round, (first, second), (), state.removed, None, favour, history, state.drawn
+    )
 
 
 def favour_after(favour: Favour, first: Counts, second: Counts) -> Favour:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from arena_games.chance import Luck, shuffled
-from arena_games.hanamikoji.actions import DEAL, DISCARD, SECRET, Action, Event, Kind
+from arena_games.hanamikoji.actions import DEAL, DISCARD, REVEAL, SECRET, Action, Event, Kind
 from arena_games.hanamikoji.cards import CHARM, GEISHAS, Cards, Counts, Favour, counted
 from arena_games.hanamikoji.position_text import (
     geisha_rows,
@@ -12,7 +12,9 @@ from arena_games.hanamikoji.position_text import (
     own_cards,
     unused_kinds,
 )
-from arena_games.hanamikoji.rules import Side, State, build, charm_of
+from arena_games.hanamikoji.rules import ALL_ACTIONS, Side, State, build, charm_of
+
+_PILE_DEALT = 8
 
 
 class View(NamedTuple):
@@ -43,6 +45,8 @@ class View(NamedTuple):
     favour: Favour
     #: Every public event of the match, oldest first.
     history: tuple[Event, ...]
+    #: The cards that the seat has drawn from the pile this round, in order.
+    drawn: Cards = ()
 
     @property
     def opponent(self) -> int:
@@ -102,7 +106,7 @@ class View(NamedTuple):
 
 
 def view_of(state: State, seat: int, max_rounds: int) -> View:
-    actor, round_number, sides, pile, _, offer, favour, history = state
+    actor, round_number, sides, pile, _, offer, favour, history, drawn = state
     hand, secret, discards, placed, unused = sides[seat]
     opponent = sides[1 - seat]
     view: View = build(
@@ -124,6 +128,7 @@ def view_of(state: State, seat: int, max_rounds: int) -> View:
             opponent.placed,
             favour,
             history,
+            drawn[seat],
         ),
     )
     return view
@@ -138,10 +143,32 @@ def sample_state(view: View, luck: Luck) -> State:
     has_secret = view.actor >= 0 and SECRET not in view.opponent_unused
     secret = cards.pop() if has_secret else None
     discards = () if DISCARD in view.opponent_unused else sorted((cards.pop(), cards.pop()))
-    pile, hand = cards[: view.pile_size], sorted(cards[view.pile_size :])
-    theirs = Side(tuple(hand), secret, tuple(discards), view.opponent_placed, view.opponent_unused)
+    pile, hand = tuple(cards[: view.pile_size]), cards[view.pile_size :]
+    theirs = Side(
+        tuple(sorted(hand)), secret, tuple(discards), view.opponent_placed, view.opponent_unused
+    )
     ours = Side(view.hand, view.secret, view.discards, view.placed, view.unused)
     sides = (theirs, ours) if view.seat else (ours, theirs)
+    their_draws = _guess_draws(view, theirs, hand)
+    drawn = (their_draws, view.drawn) if view.seat else (view.drawn, their_draws)
     return State(
-        view.actor, view.round, sides, tuple(pile), removed, view.offer, view.favour, view.history
+        view.actor, view.round, sides, pile, removed, view.offer, view.favour, view.history, drawn
     )
+
+
+def _guess_draws(view: View, theirs: Side, hand: list[int]) -> Cards:
+    """Takes the opponent to have got its cards in the order that it spends them, which is always
+    possible. Its draws bear on no rule, so the guess uses up no luck.
+    """
+    has_started = view.opponent == (view.round - 1) % 2
+    count = (_PILE_DEALT - view.pile_size + has_started) // 2
+    cards: list[int] = []
+    if count > len(hand):
+        own = [event for event in view.this_round if event.seat == view.opponent]
+        revealed = next((event.cards for event in own if event.kind is REVEAL), ())
+        secret = revealed if theirs.secret is None else (theirs.secret,)
+        hidden = {SECRET: secret, DISCARD: theirs.discards}
+        for event in own:
+            cards += hidden.get(event.kind, event.cards) if event.kind in ALL_ACTIONS else ()
+    cards += hand
+    return tuple(cards[max(0, len(cards) - count) :])

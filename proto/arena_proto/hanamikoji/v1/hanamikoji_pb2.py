@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n*arena_proto/hanamikoji/v1/hanamikoji.proto\x12\x19\x61rena_proto.hanamikoji.v1\"\x81\x01\n\x08\x44\x65\x63ision\x12;\n\x0bobservation\x18\x01 \x01(\x0b\x32&.arena_proto.hanamikoji.v1.Observation\x12\x38\n\rlegal_actions\x18\x02 \x03(\x0b\x32!.arena_proto.hanamikoji.v1.Action\"\xf9\x03\n\x0bObservation\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x14\n\x07to_move\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x10\n\x08\x66inished\x18\x03 \x01(\x08\x12\r\n\x05round\x18\x04 \x01(\r\x12\x12\n\nmax_rounds\x18\x05 \x01(\r\x12\x11\n\tpile_size\x18\x06 \x01(\r\x12\x1a\n\x12opponent_hand_size\x18\x07 \x01(\r\x12/\n\x06unused\x18\x08 \x03(\x0e\x32\x1f.arena_proto.hanamikoji.v1.Kind\x12\x38\n\x0fopponent_unused\x18\t \x03(\x0e\x32\x1f.arena_proto.hanamikoji.v1.Kind\x12\x0c\n\x04hand\x18\n \x03(\r\x12\x13\n\x06secret\x18\x0b \x01(\rH\x01\x88\x01\x01\x12\x10\n\x08\x64iscards\x18\x0c \x03(\r\x12\x30\n\x05offer\x18\r \x01(\x0b\x32!.arena_proto.hanamikoji.v1.Action\x12\x0e\n\x06placed\x18\x0e \x03(\r\x12\x17\n\x0fopponent_placed\x18\x0f \x03(\r\x12\x0e\n\x06\x66\x61vour\x18\x10 \x03(\x11\x12\r\n\x05\x63harm\x18\x11 \x03(\r\x12\x31\n\x07history\x18\x12 \x03(\x0b\x32 .arena_proto.hanamikoji.v1.EventB\n\n\x08_to_moveB\t\n\x07_secret\"F\n\x06\x41\x63tion\x12-\n\x04kind\x18\x01 \x01(\x0e\x32\x1f.arena_proto.hanamikoji.v1.Kind\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\r\"S\n\x05\x45vent\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12-\n\x04kind\x18\x02 \x01(\x0e\x32\x1f.arena_proto.hanamikoji.v1.Kind\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\r*\x8f\x01\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x0f\n\x0bKIND_SECRET\x10\x01\x12\x10\n\x0cKIND_DISCARD\x10\x02\x12\r\n\tKIND_GIFT\x10\x03\x12\x10\n\x0cKIND_COMPETE\x10\x04\x12\r\n\tKIND_TAKE\x10\x05\x12\r\n\tKIND_DEAL\x10\x06\x12\x0f\n\x0bKIND_REVEAL\x10\x07\x42\x02P\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n*arena_proto/hanamikoji/v1/hanamikoji.proto\x12\x19\x61rena_proto.hanamikoji.v1\"\x81\x01\n\x08\x44\x65\x63ision\x12;\n\x0bobservation\x18\x01 \x01(\x0b\x32&.arena_proto.hanamikoji.v1.Observation\x12\x38\n\rlegal_actions\x18\x02 \x03(\x0b\x32!.arena_proto.hanamikoji.v1.Action\"\x88\x04\n\x0bObservation\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x14\n\x07to_move\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x10\n\x08\x66inished\x18\x03 \x01(\x08\x12\r\n\x05round\x18\x04 \x01(\r\x12\x12\n\nmax_rounds\x18\x05 \x01(\r\x12\x11\n\tpile_size\x18\x06 \x01(\r\x12\x1a\n\x12opponent_hand_size\x18\x07 \x01(\r\x12/\n\x06unused\x18\x08 \x03(\x0e\x32\x1f.arena_proto.hanamikoji.v1.Kind\x12\x38\n\x0fopponent_unused\x18\t \x03(\x0e\x32\x1f.arena_proto.hanamikoji.v1.Kind\x12\x0c\n\x04hand\x18\n \x03(\r\x12\x13\n\x06secret\x18\x0b \x01(\rH\x01\x88\x01\x01\x12\x10\n\x08\x64iscards\x18\x0c \x03(\r\x12\x30\n\x05offer\x18\r \x01(\x0b\x32!.arena_proto.hanamikoji.v1.Action\x12\x0e\n\x06placed\x18\x0e \x03(\r\x12\x17\n\x0fopponent_placed\x18\x0f \x03(\r\x12\x0e\n\x06\x66\x61vour\x18\x10 \x03(\x11\x12\r\n\x05\x63harm\x18\x11 \x03(\r\x12\x31\n\x07history\x18\x12 \x03(\x0b\x32 .arena_proto.hanamikoji.v1.Event\x12\r\n\x05\x64rawn\x18\x13 \x03(\rB\n\n\x08_to_moveB\t\n\x07_secret\"F\n\x06\x41\x63tion\x12-\n\x04kind\x18\x01 \x01(\x0e\x32\x1f.arena_proto.hanamikoji.v1.Kind\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\r\"S\n\x05\x45vent\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12-\n\x04kind\x18\x02 \x01(\x0e\x32\x1f.arena_proto.hanamikoji.v1.Kind\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\r*\x8f\x01\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x0f\n\x0bKIND_SECRET\x10\x01\x12\x10\n\x0cKIND_DISCARD\x10\x02\x12\r\n\tKIND_GIFT\x10\x03\x12\x10\n\x0cKIND_COMPETE\x10\x04\x12\r\n\tKIND_TAKE\x10\x05\x12\r\n\tKIND_DEAL\x10\x06\x12\x0f\n\x0bKIND_REVEAL\x10\x07\x42\x02P\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,14 +32,14 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'arena_proto.hanamikoji.v1.h
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'P\001'
-  _globals['_KIND']._serialized_start=871
-  _globals['_KIND']._serialized_end=1014
+  _globals['_KIND']._serialized_start=886
+  _globals['_KIND']._serialized_end=1029
   _globals['_DECISION']._serialized_start=74
   _globals['_DECISION']._serialized_end=203
   _globals['_OBSERVATION']._serialized_start=206
-  _globals['_OBSERVATION']._serialized_end=711
-  _globals['_ACTION']._serialized_start=713
-  _globals['_ACTION']._serialized_end=783
-  _globals['_EVENT']._serialized_start=785
-  _globals['_EVENT']._serialized_end=868
+  _globals['_OBSERVATION']._serialized_end=726
+  _globals['_ACTION']._serialized_start=728
+  _globals['_ACTION']._serialized_end=798
+  _globals['_EVENT']._serialized_start=800
+  _globals['_EVENT']._serialized_end=883
 # @@protoc_insertion_point(module_scope)

@@ -127,6 +127,7 @@ class Observation(google.protobuf.message.Message):
     FAVOUR_FIELD_NUMBER: builtins.int
     CHARM_FIELD_NUMBER: builtins.int
     HISTORY_FIELD_NUMBER: builtins.int
+    DRAWN_FIELD_NUMBER: builtins.int
     seat: builtins.int
     """Your seat. The opponent's is 1 - seat."""
     to_move: builtins.int
@@ -187,6 +188,12 @@ class Observation(google.protobuf.message.Message):
     def history(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Event]:
         """Every public event of the match, oldest first. Each round begins with a DEAL."""
 
+    @property
+    def drawn(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
+        """The cards that you have drawn from the pile this round, in order. The six that you were dealt
+        are not among them.
+        """
+
     def __init__(
         self,
         *,
@@ -208,9 +215,10 @@ class Observation(google.protobuf.message.Message):
         favour: collections.abc.Iterable[builtins.int] | None = ...,
         charm: collections.abc.Iterable[builtins.int] | None = ...,
         history: collections.abc.Iterable[global___Event] | None = ...,
+        drawn: collections.abc.Iterable[builtins.int] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_secret", b"_secret", "_to_move", b"_to_move", "offer", b"offer", "secret", b"secret", "to_move", b"to_move"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_secret", b"_secret", "_to_move", b"_to_move", "charm", b"charm", "discards", b"discards", "favour", b"favour", "finished", b"finished", "hand", b"hand", "history", b"history", "max_rounds", b"max_rounds", "offer", b"offer", "opponent_hand_size", b"opponent_hand_size", "opponent_placed", b"opponent_placed", "opponent_unused", b"opponent_unused", "pile_size", b"pile_size", "placed", b"placed", "round", b"round", "seat", b"seat", "secret", b"secret", "to_move", b"to_move", "unused", b"unused"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_secret", b"_secret", "_to_move", b"_to_move", "charm", b"charm", "discards", b"discards", "drawn", b"drawn", "favour", b"favour", "finished", b"finished", "hand", b"hand", "history", b"history", "max_rounds", b"max_rounds", "offer", b"offer", "opponent_hand_size", b"opponent_hand_size", "opponent_placed", b"opponent_placed", "opponent_unused", b"opponent_unused", "pile_size", b"pile_size", "placed", b"placed", "round", b"round", "seat", b"seat", "secret", b"secret", "to_move", b"to_move", "unused", b"unused"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_secret", b"_secret"]) -> typing.Literal["secret"] | None: ...
     @typing.overload

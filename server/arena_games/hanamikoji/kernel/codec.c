@@ -23,6 +23,7 @@ enum {
     OBSERVATION_FAVOUR,
     OBSERVATION_CHARM,
     OBSERVATION_HISTORY,
+    OBSERVATION_DRAWN,
 };
 enum { ACTION_KIND = 1, ACTION_CARDS };
 enum { EVENT_SEAT = 1, EVENT_KIND, EVENT_CARDS };
@@ -161,6 +162,11 @@ void arena_encode_observation(const ArenaState *whole, int seat, const ArenaByte
     wire_bytes(out, OBSERVATION_FAVOUR, favour, GEISHAS);
     wire_bytes(out, OBSERVATION_CHARM, CHARM, GEISHAS);
     wire_append(out, history->data, history->size);
+    uint8_t drawn[PILE_DEALT / 2];
+    for (int place = 0; place < ours->draws; place++) {
+        drawn[place] = ours->drawn >> 3 * place & 7;
+    }
+    wire_bytes(out, OBSERVATION_DRAWN, drawn, ours->draws);
 }
 
 // An Observation's fields, each within its own bounds but not yet checked against the others.
@@ -168,6 +174,9 @@ typedef struct {
     int seat, to_move, secret, offer, offer_kind, pile_size, opponent_hand_size;
     uint32_t round, max_rounds;
     WireList unused, opponent_unused, hand, discards, offered, placed, opponent_placed, favour;
+    WireList drawn;
+    // By seat, as a Side has it.
+    uint64_t spent[2];
 } View;
 
 static void read_offer(WireReader in, View *view) {
@@ -176,6 +185,33 @@ static void read_offer(WireReader in, View *view) {
             view->offer_kind = (int)wire_read_number(&in, COMPETE + 1) - 1;
         } else if (in.field == ACTION_CARDS) {
             wire_read_list(&in, &view->offered, 0, GEISHAS - 1);
+        }
+    }
+}
+
+static void read_event(WireReader in, View *view) {
+    uint32_t seat = 0, kind = 0;
+    for (WireReader head = in; wire_next(&head);) {
+        if (head.field == EVENT_SEAT) {
+            seat = wire_read_number(&head, 1);
+        } else if (head.field == EVENT_KIND) {
+            kind = wire_read_number(&head, UINT32_MAX);
+        }
+    }
+    uint64_t *spent = &view->spent[seat];
+    if (kind == DEAL + 1) {
+        view->spent[0] = view->spent[1] = 0;
+    } else if (kind == SECRET + 1 || kind == DISCARD + 1) {
+        *spent = *spent << 4 * kind | FACE_DOWN[kind - 1];
+    } else if (kind == GIFT + 1 || kind == COMPETE + 1) {
+        WireList cards = {0};
+        while (wire_next(&in)) {
+            if (in.field == EVENT_CARDS) {
+                wire_read_list(&in, &cards, 0, GEISHAS - 1);
+            }
+        }
+        for (int place = 0; place < cards.count; place++) {
+            *spent = *spent << 4 | (cards.items[place] + 1u);
         }
     }
 }
@@ -228,6 +264,12 @@ static bool read_view(View *view, WireReader in) {
             break;
         case OBSERVATION_FAVOUR:
             wire_read_list(&in, &view->favour, 0, (uint8_t)wire_zigzag(1));
+            break;
+        case OBSERVATION_HISTORY:
+            read_event(wire_read_message(&in), view);
+            break;
+        case OBSERVATION_DRAWN:
+            wire_read_list(&in, &view->drawn, 0, GEISHAS - 1);
             break;
         }
     }
@@ -284,6 +326,8 @@ static void fill_state(State *state, const View *view) {
     state->pile_size = (uint8_t)view->pile_size;
     state->offer = (int16_t)view->offer;
     ours->secret = (int8_t)view->secret;
+    ours->spent = view->spent[view->seat];
+    theirs->spent = view->spent[1 - view->seat];
     for (int geisha = 0; geisha < GEISHAS; geisha++) {
         ours->hand += (Counts)copies_in(&view->hand, geisha) * one_card(geisha);
         ours->discards += (Counts)copies_in(&view->discards, geisha) * one_card(geisha);
@@ -332,8 +376,12 @@ bool arena_decode_observation(ArenaState *whole, const WireReader *observation) 
     }
     State *state = start_state(whole, view.max_rounds);
     fill_state(state, &view);
-    if (!adds_up(state, &view)) {
+    // An older server sends no draws.
+    if (!adds_up(state, &view) || view.drawn.count > draws_of(state, view.seat)) {
         return false;
+    }
+    for (int place = 0; place < view.drawn.count; place++) {
+        add_drawn(&state->sides[view.seat], view.drawn.items[place]);
     }
     uint8_t cards[DECK_SIZE];
     place_unseen(state, view.seat, cards, list_cards(unseen_by(state, view.seat), cards));

@@ -69,6 +69,7 @@ static bool is_in_order(const Action *action) {
 static void add_actions(Action action, int size) {
     if (action.size == size) {
         if (is_in_order(&action) && holds(WHOLE_DECK, action.counts)) {
+            action.shown = action.kind < GIFT ? FACE_DOWN[action.kind] : action.shown;
             ACTIONS[ACTION_COUNT++] = action;
         }
         return;
@@ -77,6 +78,7 @@ static void add_actions(Action action, int size) {
         Action longer = action;
         longer.cards[longer.size++] = (uint8_t)geisha;
         longer.counts += one_card(geisha);
+        longer.shown = (uint16_t)(longer.shown << 4 | (geisha + 1));
         add_actions(longer, size);
     }
 }
@@ -194,6 +196,7 @@ ArenaAction arena_sample_chance(const ArenaState *state, ArenaLuck *luck) {
 
 static inline void draw_card(State *state) {
     state->sides[state->actor].hand += one_card(state->pile & 7);
+    add_drawn(&state->sides[state->actor], state->pile & 7);
     state->pile >>= 3;
     state->pile_size--;
 }
@@ -255,6 +258,7 @@ static inline void play(State *state, const Action *action) {
         state->offer = NO_OFFER;
     } else {
         side->hand -= action->counts;
+        side->spent = side->spent << 4 * action->size | action->shown;
         side->unused &= (uint8_t)~(1 << action->kind);
         state->actor = 1 - state->actor;
         if (action->kind >= GIFT) {
@@ -298,6 +302,33 @@ Counts unseen_by(const State *state, int seat) {
     return WHOLE_DECK - seen;
 }
 
+// Returns NO_CARD for a face-down card that the side does not have.
+static int spent_card(const Side *side, int mark) {
+    uint8_t discards[2];
+    if (mark <= THE_SECRET) {
+        return mark == THE_SECRET ? side->secret : mark - 1;
+    }
+    return list_cards(side->discards, discards) ? discards[mark == HIGHER_DISCARD] : NO_CARD;
+}
+
+// Takes the side to have got its cards in the order that it spends them, as view.py does.
+static void guess_draws(Side *side, int draws, const uint8_t *hand, int in_hand) {
+    side->drawn = side->draws = 0;
+    for (uint64_t spent = side->spent; side->draws < draws && (in_hand || spent);) {
+        int card;
+        if (in_hand) {
+            card = hand[--in_hand];
+        } else {
+            card = spent_card(side, spent & 15);
+            spent >>= 4;
+        }
+        if (card != NO_CARD) {
+            side->drawn = (uint16_t)(side->drawn << 3 | card);
+            side->draws++;
+        }
+    }
+}
+
 void place_unseen(State *state, int seat, const uint8_t *cards, int count) {
     Side *theirs = &state->sides[1 - seat];
     count--; // The removed card.
@@ -313,6 +344,8 @@ void place_unseen(State *state, int seat, const uint8_t *cards, int count) {
     for (int place = state->pile_size; place < count; place++) {
         theirs->hand += one_card(cards[place]);
     }
+    guess_draws(theirs, draws_of(state, 1 - seat), cards + state->pile_size,
+                count - state->pile_size);
 }
 
 void arena_sample_state(ArenaState *state, int seat, ArenaLuck *luck) {

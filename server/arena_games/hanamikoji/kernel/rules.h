@@ -37,6 +37,8 @@ typedef struct {
     // For a gift or a competition, its answers.
     uint8_t take_count;
     uint16_t takes[3];
+    // What it adds to its side's `spent`.
+    uint16_t shown;
 } Action;
 
 extern Action ACTIONS[];
@@ -48,8 +50,19 @@ int find_action(Kind kind, const uint8_t *cards, int size);
 // Chance's ArenaAction is this bit and the shuffled deck, three bits a card, the first card lowest.
 #define IS_DEAL ((ArenaAction)1 << 63)
 
+// In a row of spent cards, a card that was shown is its geisha's number plus 1. These stand for the
+// others.
+enum { THE_SECRET = GEISHAS + 1, LOWER_DISCARD, HIGHER_DISCARD };
+static const uint16_t FACE_DOWN[] = {THE_SECRET, LOWER_DISCARD << 4 | HIGHER_DISCARD};
+
 typedef struct {
+    // What both seats saw of the cards that it has spent this round: four bits each, the latest
+    // lowest. Only the guess at its draws needs this.
+    uint64_t spent;
     Counts hand, discards, placed;
+    // The cards that it has drawn this round, three bits each, the first lowest.
+    uint16_t drawn;
+    uint8_t draws;
     int8_t secret;
     // A bit for each kind.
     uint8_t unused;
@@ -74,6 +87,15 @@ static inline State *state_in(ArenaState *state) {
 
 static inline const State *state_of(const ArenaState *state) {
     return (const State *)state->bytes;
+}
+
+static inline void add_drawn(Side *side, int card) {
+    side->drawn |= (uint16_t)(card << 3 * side->draws++);
+}
+
+// How many cards the seat has drawn this round.
+static inline int draws_of(const State *state, int seat) {
+    return (PILE_DEALT - state->pile_size + ((int)(state->round - 1) % 2 == seat)) / 2;
 }
 
 // The cards in the pile, removed, or in the opponent's hand, secret and discards.
