@@ -10,6 +10,10 @@ QUICK_TESTS := -m 'not slow and not toolchain'
 OLDEST_PYTHON ?= python3.11
 # The newest that Ray has a wheel for.
 NEWEST_PYTHON ?= python3.14
+# Some pinned versions have no wheel for Intel macOS or Python 3.15.
+PINS = $(shell $(PYTHON) -c 'import platform, sys; \
+	sys.version_info < (3, 15) and (sys.platform, platform.machine()) != ("darwin", "x86_64") \
+	and print("--constraint constraints.txt")')
 
 .PHONY: run test test-slow test-versions test-oldest test-newest lint proto check-proto bench ladder soak soak-uploads simulate compare-kernels fuzz constraints
 
@@ -99,7 +103,7 @@ constraints:
 $(INSTALLED): pyproject.toml constraints.txt hatch_build.py $(C_FILES)
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet $(PINS) --editable '.[dev]'
 	touch $@
 
 $(GENERATOR): proto/requirements.txt
