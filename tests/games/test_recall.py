@@ -52,7 +52,7 @@ def test_a_round_of_hanamikoji_can_be_played_again_from_any_guess(seat):
             for action in actions:
                 assert action in GAME.legal_actions(states[-1])
                 states.append(GAME.apply(states[-1], action))
-            assert states[-1] == guess
+            assert (states[-1], states[-1].drawn) == (guess, guess.drawn)
             assert [GAME.view(earlier, seat) for earlier in states] == views
 
 

@@ -1,12 +1,15 @@
 """Bots on a release's SDK play against the current server."""
 
 import os
+import random
 import re
 import shutil
 import subprocess
 
 import pytest
 
+from arena_games.match import Match
+from arena_games.registry import game_class
 from support.command import TOURNAMENT
 from support.leagues import exported, run, write_league
 from support.release import SDK_PACKAGES
@@ -40,11 +43,34 @@ class Player:
 
 run(per_match(Player))
 """
+DECODES = """
+import sys
+from arena_games.registry import game_class
+
+for line in sys.stdin:
+    view = game_class(sys.argv[1]).codec.decode_observation(bytes.fromhex(line))
+    print(len(view), tuple(view))
+"""
 
 
 def bot_source(folder):
     """A bot that faults unless its whole SDK comes from `folder`, which is an expression."""
     return BOT.format(packages=SDK_PACKAGES, folder=folder)
+
+
+@pytest.mark.parametrize("name", ["hanamikoji", "three_little_pigs"])
+def test_it_reads_the_fields_that_it_knows_as_this_sdk_does(release, name):
+    game, rng, views = game_class(name)(2), random.Random(0), []
+    while len(views) < 300:
+        match = Match(game, rng.randbytes(16))
+        while not match.over:
+            match.play(rng.randrange(len(match.legal_actions)))
+            views += match.view(0), match.view(1)
+    sent = "\n".join(game.codec.encode_observation(view).hex() for view in views)
+    lines = subprocess.check_output([release.python, "-c", DECODES, name], input=sent, text=True)
+    for view, line in zip(views, lines.splitlines(), strict=True):
+        fields, read = line.split(" ", 1)
+        assert read == str(view[: int(fields)])
 
 
 def test_a_bot_that_brings_the_sdk_plays_both_games_in_a_league(release, tmp_path):

@@ -53,7 +53,11 @@ class Side(NamedTuple):
 
 
 class State(NamedTuple):
-    """The whole position. Of earlier rounds it keeps only what both seats saw."""
+    """The whole position. Of earlier rounds it keeps only what both seats saw.
+
+    `drawn` is there for the views. No rule depends on it, so it takes no part in equality: a
+    position is the same one in whatever order its cards came.
+    """
 
     #: A seat, `CHANCE` or `OVER`. A seat whose turn it is has already drawn its card.
     actor: int = CHANCE
@@ -69,6 +73,15 @@ class State(NamedTuple):
     history: tuple[Event, ...] = ()
     #: By seat, the cards that it has drawn from the pile this round, in order.
     drawn: tuple[Cards, Cards] = ((), ())
+
+    def __eq__(self, other: object) -> bool:
+        return self[:-1] == (other[:-1] if isinstance(other, State) else other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self[:-1])
 
 
 def shuffle_and_deal(luck: Luck) -> Deal:

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from arena_games.game import CHANCE
-from arena_games.hanamikoji import CHARM, DECK, Hanamikoji
+from arena_games.hanamikoji import CHARM, DECK, Hanamikoji, State, View
 from arena_proto.hanamikoji.v1 import hanamikoji_pb2 as schema
 from support.hanamikoji import after, random_states
 
@@ -54,6 +54,7 @@ def test_generated_code_reads_a_decision():
             "unused": ["KIND_GIFT", "KIND_COMPETE"],
             "opponent_unused": ["KIND_SECRET", "KIND_DISCARD"],
             "hand": [1, 3, 5, 5, 6],
+            "drawn": [5, 6],
             "secret": 0,
             "discards": [0, 4],
             "offer": {"kind": "KIND_COMPETE", "cards": [2, 4, 5, 6]},
@@ -137,6 +138,19 @@ def test_in_every_position_some_shuffle_gives_the_true_state(seed, monkeypatch):
             assert tuple(sorted(order)) == view.unseen
             monkeypatch.setattr("arena_games.hanamikoji.view.shuffled", lambda *_, o=order: o)
             assert GAME.sample_state(view, None) == state
+
+
+def test_a_state_and_a_view_that_are_made_without_draws_play_on():
+    state = after(*OPENING).state
+    bare = State(*state[:-1])
+    guess = GAME.sample_state(View(*GAME.view(state, 1)[:-1]), random.Random(0))
+    while state.actor >= 0:
+        assert len({bare, state}) == 1 and not bare != state  # noqa: SIM202
+        action = GAME.legal_actions(state)[0]
+        state, bare = GAME.apply(state, action), GAME.apply(bare, action)
+    while guess.actor >= 0:
+        guess = GAME.apply(guess, GAME.legal_actions(guess)[0])
+    assert all_cards(guess) == DECK
 
 
 def test_a_bot_imports_nothing_heavy_with_the_game():
