@@ -57,7 +57,7 @@ class Bridge(Bot):
         line = self._program.read_line() or ""
         if (answer := read_answer(line, turn)) is None:
             self._skip_answer(turn, min(PATIENCE, (turn.move_time or PATIENCE) / 2))
-            return StrayOutputError(line)
+            return StrayOutputError(line, turn)
         if (extra := self._program.read_line(0)) is not None:
             self._skip_output()
             return StrayOutputError(f"{line}\n{extra}")

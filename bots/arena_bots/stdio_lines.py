@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Hashable
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -20,13 +21,16 @@ _ANSWER_KEYS = {"action", "note", "error"}
 
 
 class StrayOutputError(Exception):
-    def __init__(self, line: str) -> None:
+    def __init__(self, line: str, turn: AnyTurn | None = None) -> None:
+        """With `turn`, the line came in place of its answer."""
         advice = (
-            "Print and flush such a line at the start, before reading any input"
-            if read_wishes(line)
-            else "Print one line for each turn, with only the answer; anything else goes to "
-            "standard error"
+            "Print one line for each turn, with only the answer; anything else goes to standard "
+            "error"
         )
+        if read_wishes(line):
+            advice = "Print and flush such a line at the start, before reading any input"
+        elif turn and (near := _nearest_text(line, turn)):
+            advice += f". An action's text must be exactly one of action_texts, such as {near!r}"
         super().__init__(
             f"the bot printed {line[:LONGEST_QUOTE]!r}, which is not the answer to a turn. {advice}"
         )
@@ -49,9 +53,7 @@ class Answer(NamedTuple):
 
 
 def turn_line(turn: AnyTurn) -> bytes:
-    rules = game_class(turn.game)
-    decision = rules.codec.schema.Decision.FromString(turn.message.decision.value)
-    game = rules.from_view(turn.observation)
+    decision = game_class(turn.game).codec.schema.Decision.FromString(turn.message.decision.value)
     fields = {
         "game": turn.game,
         "match_id": turn.match_id,
@@ -62,7 +64,7 @@ def turn_line(turn: AnyTurn) -> bytes:
         "action_count": len(turn.legal_actions),
         "observation": _as_json(decision.observation),
         "legal_actions": [_action_as_json(turn.game, action) for action in turn.legal_actions],
-        "action_texts": [game.action_text(action) for action in turn.legal_actions],
+        "action_texts": _action_texts(turn),
     }
     return _line(fields)
 
@@ -118,11 +120,23 @@ def _choice(text: str, turn: AnyTurn) -> RawIndex | BotError | None:
 
 
 def _illegal(action: object, turn: AnyTurn) -> BotError:
-    example = game_class(turn.game).from_view(turn.observation).action_text(turn.legal_actions[0])
+    text = _text(action)[:LONGEST_QUOTE]
+    example = _nearest_text(text, turn) or _action_texts(turn)[0]
     return BotError(
-        f"the bot played {_text(action)[:LONGEST_QUOTE]!r}, which is not among this turn's "
-        f"action_texts, such as {example!r}"
+        f"the bot played {text!r}, which is not among this turn's action_texts, such as {example!r}"
     )
+
+
+def _nearest_text(text: str, turn: AnyTurn) -> str | None:
+    """The legal action of the same first word that has the most of these characters."""
+    words, characters = text.lower().split(), Counter(text.lower())
+    alike = [legal for legal in _action_texts(turn) if legal.lower().split()[:1] == words[:1]]
+    return max(alike, key=lambda legal: (Counter(legal) & characters).total(), default=None)
+
+
+def _action_texts(turn: AnyTurn) -> list[str]:
+    game = game_class(turn.game).from_view(turn.observation)
+    return [game.action_text(action) for action in turn.legal_actions]
 
 
 def _text(value: object) -> str:

@@ -7,9 +7,11 @@ import pytest
 from google.protobuf.json_format import ParseDict
 
 from arena_bots import Turn
-from arena_bots.stdio import turn_line
+from arena_bots.stdio import StrayOutputError, turn_line
+from arena_bots.stdio_lines import read_answer
 from arena_bots.warm_up import warm_up_end
 from arena_games.registry import game_class
+from support.hanamikoji import after
 from support.scripted_referee import PATIENCE, client, random_turns, scripted_referee
 
 TURNS = [turn for turn in random_turns("hanamikoji", 40) if turn.action_count > 2][:8]
@@ -110,6 +112,15 @@ def test_an_answer_may_be_a_text_or_an_error_and_have_a_note(answer, index, erro
     assert (move.action_index, move.note, bool(move.error)) == (index, note, bool(error))
     assert error in move.error
     assert [one.action_index for one in (first, *later)] == ANSWERS[:1] + ANSWERS[2:]
+
+
+def test_an_action_that_is_misspelt_gets_its_right_text():
+    match = after("deal 3 001345 122456 56663465")
+    turn = Turn.at(match.game, match.state)
+    assert read_answer("Gift 5 3 1", turn) is None
+    assert "such as 'gift 135'" in str(StrayOutputError("Gift 5 3 1", turn))
+    assert "such as 'gift 135'" in str(read_answer('{"action": "gift 531"}', turn).choice)
+    assert "such as" not in str(StrayOutputError("thinking", turn))
 
 
 @pytest.mark.parametrize("reads_ahead", [False, True])
