@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import fmean, median
 from typing import Any
 
-from testbed.tuning import BEST, LANDSCAPES, NO_EFFECT, simulate, write_bot
+from testbed.tuning import BEST, LANDSCAPES, NO_EFFECT, SimulatedRun, simulate, write_bot
 
 MATCHES = 20_000
 _TOURNAMENT = Path(sys.executable).with_name("tournament")
@@ -23,9 +23,9 @@ _MATCHES_WITHOUT_EFFECT = 300
 
 def simulated(count: int) -> None:
     print("| Simulated bot | Median recovered | Runs that recover 80% |\n|---|--:|--:|")
-    every_run = []
+    every_run: list[SimulatedRun] = []
     for name, landscape in LANDSCAPES.items():
-        runs = [simulate(landscape, MATCHES, seed) for seed in range(count)]
+        runs = [simulate(landscape, MATCHES, len(every_run) + n) for n in range(count)]
         shares = [run.gained / landscape.lost for run in runs]
         print(f"| {name} | {median(shares):.0%} | {fmean(s >= 0.8 for s in shares):.0%} |")
         every_run += runs
@@ -40,21 +40,16 @@ def real(folder: Path) -> None:
         done = subprocess.run(line, cwd=folder, stdout=subprocess.PIPE, check=True)
         return json.loads(done.stdout)
 
-    def gain(out: str, values: dict[str, Any]) -> float:
-        """Measures against the defaults, in a test that does not end early."""
-        bot = "ada:" + ",".join(f"{name}={value}" for name, value in values.items())
-        flags = "--elo1", 0.001, "--max-matches", MATCHES // 2
-        return float(command(out, "compare", bot, "ada", *flags)["elo"])
-
     write_bot(folder / "ada")
     write_bot(folder / "idle", parameters_matter=False)
-    lost = gain("best", BEST)
-    print(f"The defaults have lost {lost:.0f} Elo.", flush=True)
+    best = "ada:" + ",".join(f"{name}={value}" for name, value in BEST.items())
+    # So small a gain is never decided, and the test does not end early.
+    lost = command("best", "compare", best, "ada", "--elo1", 0.001, "--max-matches", MATCHES // 2)
+    print(f"The defaults have lost {lost['elo']:.0f} ± {lost['error']:.0f} Elo.", flush=True)
     for run in range(1, 6):
         found = command(f"tuning-{run}", "tune", "ada", "--matches", MATCHES)
-        share = gain(f"measure-{run}", found["params"]) / lost
-        claim = f"{found['elo']:.0f} ± {found['error']:.0f}"
-        print(f"Run {run}: {found['params']}, claims {claim}, recovers {share:.0%}.", flush=True)
+        gain = f"{found['elo']:.0f} ± {found['error']:.0f} Elo, {found['elo'] / lost['elo']:.0%}"
+        print(f"Run {run}: {found['params']} recovers {gain}.", flush=True)
     flags = "idle", "--matches", _MATCHES_WITHOUT_EFFECT
     verdicts = [command(f"idle-{run}", "tune", *flags)["verdict"] for run in range(1, 11)]
     print(f"Where the parameters do nothing, {verdicts.count('better')} of 10 runs claim a gain.")
