@@ -57,6 +57,7 @@ class SimulatedLadder:
         self.elos.append(elo)
         self.field.add(new := len(self.elos) - 1, like=old)
         self.field.set_current(new if number == old else number for number in self.field.current)
+        self.field.set_successors(self.field.successors | {old: new})
         return new
 
     def finish(self, block: Block) -> None:

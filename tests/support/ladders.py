@@ -10,6 +10,7 @@ from testbed.processes import wait_for
 
 from arena_tournament.cluster.local_workers import LocalWorkers
 from arena_tournament.contest.ladder.news import NewsReader
+from arena_tournament.contest.ladder.open_league import OpenLeague
 from arena_tournament.contest.ladder.run import LadderRun
 from arena_tournament.contest.receiving import receive
 from arena_tournament.contest.roster import open_contest
@@ -27,7 +28,7 @@ ANY_MOVE = "from arena_bots import run\nrun(lambda turn: turn.rng.choice(turn.le
 #: It hands its matches to the opponent by an illegal move, in every other one or so.
 CARELESS = (
     "from arena_bots import run\n"
-    "run(lambda t: 'pass' if t.rng.random() < 0.03 else t.rng.choice(t.legal_actions))\n"
+    "run(lambda t: 'pass' if t.rng.random() < 0.1 else t.rng.choice(t.legal_actions))\n"
 )
 
 
@@ -105,7 +106,8 @@ class LocalContest:
         async def play():
             started.set_result((asyncio.get_running_loop(), asyncio.current_task()))
             with suppress(asyncio.CancelledError), LadderWriter(self.folder, league.name) as store:
-                run = LadderRun(league, self.database, store, NewsReader(league, self.database))
+                news = NewsReader(league, self.database)
+                run = LadderRun(OpenLeague(league), self.database, store, news)
                 async with Host(run.settings) as host:
                     await run.play(LocalWorkers(host, run.entrants.archives, 2))
 

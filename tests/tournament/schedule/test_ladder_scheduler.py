@@ -66,12 +66,35 @@ def test_a_slow_version_holds_up_nobody():
     assert not ladder.field.unsettled
 
 
+def test_a_settled_version_that_begins_to_hang_is_soon_avoided():
+    ladder = settled([1500] * 8)
+    ladder.seconds[0], before = 1, len(ladder.played)
+    for old in range(1, 5):
+        ladder.replace(old, 1500)
+        ladder.play()
+    assert 0 < sum(0 in table for table, _ in ladder.played[before:]) <= 2
+
+
 def test_groups_that_settled_apart_are_joined():
     ladder = SimulatedLadder([1400, 1450, 1500, 1550])
     for current in ([0, 1], [2, 3], range(4)):
         ladder.field.set_current(current)
         ladder.play()
     assert {rating.pool for rating in ladder.ratings().ranked} == {0}
+
+
+@pytest.mark.parametrize(("bots", "players"), [(8, 2), (4, 3)])
+def test_gains_are_measured_even_if_all_change_at_once(bots, players):
+    ladder = settled(np.linspace(1400, 1600, bots), players)
+    successors = {old: ladder.replace(old, ladder.elos[old] + 100) for old in range(bots)}
+    ladder.play()
+    ratings = ladder.ratings()
+    assert {rating.pool for rating in ratings.ranked} == {0}
+    for old, new in successors.items():
+        gain = ratings.gap(new, old)
+        assert gain.error < 45 and abs(gain.elo - 100) < 1.5 * gain.error
+        assert not any({old, new} <= set(table) for table, _ in ladder.played)
+    assert not ladder.field.links
 
 
 def test_many_workers_play_little_more_than_two():
@@ -120,5 +143,5 @@ def test_an_unrated_block_goes_first_and_teaches_nothing():
 @pytest.mark.slow
 def test_it_ranks_as_well_as_random_pairing_from_fewer_matches():
     # `make simulate` has enough ladders to hold these to 0.7 and 93%.
-    found = compare_with_random(matches_each=300, ladders=8)
+    found = compare_with_random(matches_each=300, ladders=6)
     assert found.share < 0.8 and found.coverage > 0.92

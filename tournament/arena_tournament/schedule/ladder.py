@@ -81,7 +81,7 @@ class LadderScheduler(Scheduler):
         _, board, number = min(wanting)
         field = self._fields[board]
         self._round += 1
-        table = fill_table(field, [number], Random(self._round))
+        table = fill_table(field, [number], Random(self._round), field.links)
         numbers = range(_deals_for(field, number, table) * field.players)
         for seated in table:
             field.versions[seated].in_play += len(numbers)
@@ -92,7 +92,7 @@ class LadderScheduler(Scheduler):
             return
         spent = zip(self._leave_play(block), block.slots, result.thinking, strict=True)
         for version, name, seconds in spent:
-            version.seconds += seconds + result.stalls.get(name, 0.0)
+            version.spend(seconds + result.stalls.get(name, 0.0), len(block.numbers))
             version.losses = 0
         table, ranks = self._blocks.table_of(block), self._blocks.ranks_of(block, result)
         self._fields[block.conditions.board].take_matches(table, ranks)
@@ -117,28 +117,34 @@ class LadderScheduler(Scheduler):
         return versions
 
 
-def fill_table(field: Field, seated: Sequence[int], rng: Random) -> list[int]:
-    """Adds opponents for the first of those seated, and returns the table by slot."""
-    own, table = seated[0], list(seated)
+def fill_table(
+    field: Field, seated: Sequence[int], rng: Random, replaced: Sequence[int] = ()
+) -> list[int]:
+    """Adds current or `replaced` opponents for the first of those seated. Returns them by slot."""
+    # The table goes by each bot's current version, since a bot has one seat at most.
+    own, table = seated[0], {number: number for number in seated}
     nearness = 0 if rng.random() < _FAR_SHARE else _NEARNESS
-    weights = {
-        other: _appeal(field, own, other, nearness) for other in field.current if other not in table
-    }
+    weights = _appeals(field, own, (*field.current, *replaced), nearness)
     while len(table) < field.players:
-        table += rng.choices(list(weights), list(weights.values()))
-        del weights[table[-1]]
-    return sorted(table, key=field.current.index)
+        free = [other for other in weights if field.successors.get(other, other) not in table]
+        (chosen,) = rng.choices(free, [weights[other] for other in free])
+        table[field.successors.get(chosen, chosen)] = chosen
+    return [table[bot] for bot in sorted(table, key=field.current.index)]
 
 
-def _appeal(field: Field, own: int, other: int, nearness: int) -> float:
-    """Says how likely an opponent is to be chosen. It is never 0, since a table must be filled."""
-    ours, theirs = field.versions[own], field.versions[other]
-    room = 1 - field.evidence_from(own, other) / field.most_from_one
-    if room <= 0 or theirs.losses >= _MOST_LOSSES:
-        return 1e-30
-    speed = _cost(ours) / (_cost(ours) + _cost(theirs))
-    need = _UNSETTLED_WEIGHT if other in field.unsettled else 1
-    return max(field.worth(own, other), 1e-3) ** nearness * (room + 0.1) * speed * need
+def _appeals(field: Field, own: int, others: Sequence[int], nearness: int) -> dict[int, float]:
+    """Says how likely each opponent is to be chosen. None has 0, since a table must be filled."""
+    ours, appeals = field.versions[own], dict.fromkeys(others, 1e-30)
+    our_cost, most = _SECONDS_A_MATCH + ours.seconds_lately, field.most_from_one
+    for other in others:
+        theirs = field.versions[other]
+        room = 1 - field.evidence_from(own, other) / most if other in ours.met else 1
+        if room > 0 and theirs.losses < _MOST_LOSSES:
+            near = max(field.worth(own, other), 1e-3) ** nearness
+            speed = our_cost / (our_cost + _SECONDS_A_MATCH + theirs.seconds_lately)
+            need = _UNSETTLED_WEIGHT if other in field.unsettled else 1
+            appeals[other] = near * (room + 0.1) * speed * need
+    return appeals
 
 
 def _wanting(field: Field) -> list[int]:
@@ -172,13 +178,11 @@ def _deals_for(field: Field, number: int, table: Sequence[int]) -> int:
     # Large blocks cost less a match, and a small field has few other opponents to offer.
     growth = max(_GROWTH, field.players / len(field.current))
     matches = min(max(_FEWEST_MATCHES, version.matches * growth), _MOST_MATCHES)
-    seconds_a_match = sum(field.versions[seated].seconds_a_match for seated in table)
-    return ceil(min(matches, _BLOCK_SECONDS / seconds_a_match) / field.players)
-
-
-def _cost(version: Version) -> float:
-    return _SECONDS_A_MATCH + version.seconds_a_match
+    seconds_a_match = sum(field.versions[seated].seconds_lately for seated in table)
+    if matches * seconds_a_match > _BLOCK_SECONDS:
+        matches = _BLOCK_SECONDS / seconds_a_match
+    return ceil(matches / field.players)
 
 
 def _time_had(version: Version) -> float:
-    return (version.matches + version.in_play) * _cost(version)
+    return (version.matches + version.in_play) * (_SECONDS_A_MATCH + version.seconds_a_match)

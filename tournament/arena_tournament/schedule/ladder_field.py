@@ -4,7 +4,7 @@ Its strengths are in natural-log units, and only choose tables. They are brought
 version at a time, which takes microseconds where the leaderboard's fit takes a second.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from math import tanh
@@ -21,6 +21,8 @@ _OTHERS_ASKED = 12
 #: Holds a version to its first guess, within about 350 Elo, until its results say more.
 _GUESS_WEIGHT = 0.25
 _UNKNOWN_SECONDS = 0.05
+#: A replaced version is adrift while the current ones account for less of its evidence than this.
+_LINKING_SHARE = 0.25
 
 
 @dataclass
@@ -37,9 +39,15 @@ class Version:
     #: How many of its blocks in a row had no result.
     losses: int = 0
     guess: float = field(init=False)
+    #: What a match has cost it in its last few blocks, which shows when it begins to hang or crash.
+    seconds_lately: float = field(init=False)
 
     def __post_init__(self) -> None:
-        self.guess = self.strength
+        self.guess, self.seconds_lately = self.strength, self.seconds_a_match
+
+    def spend(self, seconds: float, matches: int) -> None:
+        self.seconds += seconds
+        self.seconds_lately = (self.seconds_lately + seconds / matches) / 2
 
     @property
     def seconds_a_match(self) -> float:
@@ -47,7 +55,7 @@ class Version:
 
 
 class Field:
-    """A board's versions, each by a number. Only the `current` ones play."""
+    """A board's versions, each by a number. Tables are made for the `current` ones."""
 
     def __init__(self, players: int) -> None:
         self.players = players
@@ -55,6 +63,9 @@ class Field:
         #: In the order of their slots.
         self.current: tuple[int, ...] = ()
         self.unsettled: set[int] = set()
+        #: The replaced versions that could play, each with the current one that took its place.
+        self.successors: dict[int, int] = {}
+        self._adrift: set[int] = set()
         #: As the ratings weigh each two seats of a match.
         self.weight = 3 / (players + 1)
 
@@ -62,6 +73,15 @@ class Field:
     def most_from_one(self) -> float:
         """The evidence that one opponent can give."""
         return 2 * ENOUGH_DUELS / max(1, min(len(self.current) - 1, _OTHERS_ASKED))
+
+    @property
+    def links(self) -> list[int]:
+        """Lists the replaced versions that are wanted as opponents.
+
+        When most bots change at once, few matches join the new ratings to the old, and nobody
+        could be told whether they had improved.
+        """
+        return [old for old in sorted(self._adrift) if self.successors[old] in self.unsettled]
 
     def add(
         self, number: int, like: int | None = None, seconds_a_match: float | None = None
@@ -85,6 +105,14 @@ class Field:
             self._weigh(number)
             if self.versions[number].evidence < SETTLING_DUELS:
                 self.unsettled.add(number)
+        self.set_successors(self.successors)
+
+    def set_successors(self, successors: Mapping[int, int]) -> None:
+        current = set(self.current)
+        self.successors = {
+            old: new for old, new in successors.items() if new in current and old not in current
+        }
+        self._adrift = {old for old in self.successors if self._is_adrift(old)}
 
     def take_matches(self, table: Sequence[int], ranks: Sequence[Sequence[int]]) -> None:
         """Learns from matches, of which each gives the table's ranks by slot."""
@@ -99,6 +127,8 @@ class Field:
             self._move(self.versions[number])
         for number in table:
             self._weigh(number)
+            if number in self._adrift and not self._is_adrift(number):
+                self._adrift.remove(number)
 
     def worth(self, first: int, second: int) -> float:
         """Says what a duel of these two tells, from 0 to an even one's 1."""
@@ -107,6 +137,11 @@ class Field:
     def evidence_from(self, number: int, opponent: int) -> float:
         _, duels = self.versions[number].met.get(opponent, (0, 0))
         return duels and duels * max(self.worth(number, opponent), _LEAST_WORTH)
+
+    def _is_adrift(self, number: int) -> bool:
+        evidence = {one: self.evidence_from(number, one) for one in self.versions[number].met}
+        linking = sum(evidence[one] for one in evidence.keys() & self.current)
+        return linking < _LINKING_SHARE * min(sum(evidence.values()), ENOUGH_DUELS)
 
     def _weigh(self, number: int) -> None:
         version, most = self.versions[number], self.most_from_one

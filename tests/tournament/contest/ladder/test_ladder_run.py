@@ -9,6 +9,8 @@ import pytest
 
 from arena_tournament import read_leaderboard, read_matches, run_league
 from arena_tournament.cluster.placement import with_workers
+from arena_tournament.contest.judging import judge_waiting
+from arena_tournament.league.league_file import read_league
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.reporting.ladder import ladder_ratings
 from arena_tournament.run import league_run
@@ -76,6 +78,22 @@ def test_it_follows_uploads_renames_withdrawals_and_returns(tmp_path):
     assert all(match.bots[seat].name == "Ada L" for match, seat in faults)
 
 
+def test_teams_that_all_changed_while_it_was_stopped_are_told_their_gains(tmp_path):
+    contest = LocalContest(tmp_path)
+    with contest.playing():
+        contest.at_rest(**{team: contest.accepted(team, CARELESS) for team in ("ada", "ben")})
+    keys = {team: contest.hand_in(team, ANY_MOVE).id for team in ("ada", "ben")}
+    judge_waiting(read_league(contest.file), contest.database)
+    contest.teams.rename(contest.teams.named("ada"), "Ada L")
+    keys["Ada L"] = keys.pop("ada")
+    with contest.playing():
+        board = contest.at_rest(**{team: contest.submissions.by_id(keys[team]) for team in keys})
+    for row in board.rows:
+        assert row.rating.gain.verdict == "stronger" and not row.rating.faults
+    assert [row.rating.pool for row in board.rows] == [0, 0]
+    assert {bot.name for match in read_matches(contest.folder) for bot in match.bots} == set(keys)
+
+
 def test_challenges_are_played_at_any_table_and_never_rated(tmp_path):
     house = [{"builtin": "random", "name": name} for name in ("one", "two")]
     games = [
@@ -134,7 +152,7 @@ def test_an_upload_that_is_queued_at_the_close_plays_in_the_final_on_fresh_deals
     exported = tournament("export", contest.folder, "--ladder").stdout.splitlines()
     deals = {json.loads(line)["deal"] for line in exported}
     assert len(exported) == board.matches > 1000
-    assert len(deals) == board.matches and not deals & {match.deal for match in matches}
+    assert 2 * len(deals) == board.matches and not deals & {match.deal for match in matches}
     assert f"All {board.matches + 6:,} matches" in tournament("verify", contest.folder).stdout
     with Results(contest.folder) as results:
         ratings = ladder_ratings(results, "hanamikoji")

@@ -6,17 +6,17 @@ from dataclasses import replace
 from arena_tournament.contest.entries import entry_of
 from arena_tournament.contest.intake.threads import in_thread
 from arena_tournament.contest.ladder.board import PlayingBoard
+from arena_tournament.contest.ladder.open_league import OpenLeague
 from arena_tournament.hosting.deals import key_of_seed
-from arena_tournament.hosting.given import Given
-from arena_tournament.league.boards import read_boards
-from arena_tournament.league.league_file import open_league
+from arena_tournament.hosting.given import Given, unnumbered
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.bot import Bot
 from arena_tournament.model.contest import Submission, Team
 from arena_tournament.model.ladder import LadderState
-from arena_tournament.model.league import Entry, League
+from arena_tournament.model.league import Entry
 from arena_tournament.model.plan import Plan, PlanKind
 from arena_tournament.model.table import Round
+from arena_tournament.model.version import BotVersion
 from arena_tournament.run.lineup import Lineup, line_up, plan_of
 from arena_tournament.run.private_paths import private_paths
 from arena_tournament.run.recall import recall
@@ -33,10 +33,9 @@ _NAME_IS_TAKEN = "a bot of the league file has this name too; the organiser must
 class Entrants:
     """A ladder's boards. It is also the scheduler's `LadderBlocks`."""
 
-    def __init__(self, league: League, store: LadderWriter, submissions: Submissions) -> None:
-        assert league.path is not None
-        self._league, self._store, self._submissions = league, store, submissions
-        self._document, self._section = open_league(league.path)
+    def __init__(self, opened: OpenLeague, store: LadderWriter, submissions: Submissions) -> None:
+        self._opened, self._store, self._submissions = opened, store, submissions
+        self._league = league = opened.league
         self._private = private_paths(league, store.folder)
         self._key = secret_key(store.folder) if league.seed is None else key_of_seed(league.seed)
         self.archives = store.folder / "snapshots"
@@ -60,14 +59,15 @@ class Entrants:
         changed = [pair for pair in playing if self._teams.get(pair[0].id) != _state_of(*pair)]
         if not changed:
             return False
-        lineups = await in_thread(lambda: self._line_up([self._entry(*one) for one in changed]))
-        for new in lineups:
+        for new in await in_thread(self._line_up_teams, changed):
             for team, submission in changed:
                 self._enter(self.boards[new.board.name].lineup, new, team, submission)
         for team, submission in changed:
             self._store.rename(team.identity, team.name)
             self._teams[team.id] = _state_of(team, submission)
         self.seat()
+        for board in self.boards.values():
+            await self._ready_replaced(board, [team for team, _ in changed])
         return True
 
     def seat(self) -> None:
@@ -80,8 +80,7 @@ class Entrants:
         return replace(plan, boards=boards, kind=PlanKind.LADDER)
 
     def block(self, board: str, table: Sequence[int], numbers: range, round: Round) -> Block:
-        names = sorted(self.boards[board].entrants[number].name for number in table)
-        return self.boards[board].lineup.block(tuple(names), numbers, round)
+        return self.boards[board].block(table, numbers, round)
 
     def table_of(self, block: Block) -> list[int]:
         return [self.boards[block.conditions.board].numbers[spec] for spec in block.bots]
@@ -92,14 +91,29 @@ class Entrants:
         matches = (seats[start : start + players] for start in range(0, len(seats), players))
         return [[rank for _, rank in sorted(match)] for match in matches]
 
-    def _entry(self, team: Team, submission: Submission) -> Entry:
-        return entry_of(team, submission, self._submissions)
+    async def _ready_replaced(self, board: PlayingBoard, teams: Sequence[Team]) -> None:
+        """Lets the versions that these teams have just replaced be opponents, if any is wanted."""
+        wanted = {team: old for team in teams if (old := board.replaced_version(team.identity))}
+        bots: dict[str, Bot | None] = dict.fromkeys(team.identity for team in teams)
+        for version, spec in await in_thread(self._launchable, board.lineup.board.name, wanted):
+            bots[version.identity] = Bot(self.given.numbered(version, spec, None), spec)
+        board.keep_ready(bots)
+
+    def _launchable(self, board: str, versions: Mapping[Team, BotVersion]) -> list[Bot]:
+        sources = {
+            team: submission
+            for team, version in versions.items()
+            for submission in self._submissions.of_team(team.id)
+            if submission.snapshot == unnumbered(version).version
+        }
+        lineups = self._line_up_teams(list(sources.items()))
+        return [bot for one in lineups if one.board.name == board for bot in one.bots.values()]
+
+    def _line_up_teams(self, teams: Sequence[tuple[Team, Submission]]) -> list[Lineup]:
+        return self._line_up([entry_of(*pair, self._submissions) for pair in teams])
 
     def _line_up(self, entries: Sequence[Entry]) -> list[Lineup]:
-        boards = read_boards(self._section, entries, self._document, open_field=True)
-        # These are for the final.
-        boards = tuple(replace(board, tables=None, gauntlet=(), stages=()) for board in boards)
-        league = replace(self._league, entries=tuple(entries), boards=boards)
+        league = self._opened.with_entries(entries)
         return line_up(league, self.archives, self._private, self._key, self._store.check_folder)
 
     def _enter(self, lineup: Lineup, new: Lineup, team: Team, submission: Submission) -> None:

@@ -11,11 +11,11 @@ from arena_tournament.contest.judging import Judge
 from arena_tournament.contest.ladder.challenges import ChallengePlay
 from arena_tournament.contest.ladder.entrants import Entrants
 from arena_tournament.contest.ladder.news import News, NewsReader
+from arena_tournament.contest.ladder.open_league import OpenLeague
 from arena_tournament.hosting.host import HostSettings
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.contest import Status, Submission
 from arena_tournament.model.ladder import CHALLENGE, LADDER, LadderState
-from arena_tournament.model.league import League
 from arena_tournament.run.bot_logs import BotLogs
 from arena_tournament.run.private_paths import hidden_folders
 from arena_tournament.run.trials import play_trials
@@ -40,12 +40,13 @@ class LadderRun:
     """Plays and judges until the contest has closed, or it is cancelled."""
 
     def __init__(
-        self, league: League, contest: ContestDatabase, store: LadderWriter, news: NewsReader
+        self, opened: OpenLeague, contest: ContestDatabase, store: LadderWriter, news: NewsReader
     ) -> None:
-        self._league, self._contest, self._store, self._news = league, contest, store, news
+        self._contest, self._store, self._news = contest, store, news
+        self._league = league = opened.league
         self.settings = HostSettings(league.settings.sandbox, hidden_folders(league, store.folder))
         self._submissions = Submissions(contest)
-        self.entrants = entrants = Entrants(league, store, self._submissions)
+        self.entrants = entrants = Entrants(opened, store, self._submissions)
         fields = {name: board.field for name, board in entrants.boards.items()}
         self._scheduler = LadderScheduler(fields, entrants, store.last_round(LADDER))
         self._challenges = ChallengePlay(contest, entrants, self._scheduler)

@@ -7,6 +7,7 @@ from arena_games.registry import game_class
 from arena_tournament.cluster.placement import Placement, with_workers
 from arena_tournament.contest.judging import judge_waiting
 from arena_tournament.contest.ladder.news import NewsReader
+from arena_tournament.contest.ladder.open_league import OpenLeague
 from arena_tournament.contest.ladder.run import SECONDS_BETWEEN_LOOKS, LadderRun
 from arena_tournament.launch.confinement import why_unconfined
 from arena_tournament.model.errors import ArenaError
@@ -18,6 +19,7 @@ from arena_tournament.store.ladder_writer import LadderWriter
 from arena_tournament.store.lock import is_running
 from arena_tournament.store.reader import Results
 from arena_tournament.store.submissions import Submissions
+from arena_tournament.store.teams import Teams
 from arena_tournament.text.terminal import notify
 
 
@@ -27,11 +29,12 @@ class StandingLadder:
     def __init__(self, league: League, contest: ContestDatabase, placement: Placement) -> None:
         self._league, self._contest, self._folder = league, contest, contest.folder
         self._placement = placement.for_entries(league.entries) if league.entries else placement
-        self._news = NewsReader(league, contest)
+        self._opened, self._news = OpenLeague(league), NewsReader(league, contest)
         if placement.cluster is None:
             why_unconfined(league.settings.sandbox)
         if self._is_open() and is_running(self._folder):
             raise ArenaError(f"another run or ladder is using {self._folder}; stop it first")
+        self._opened.warn_of_unknown_bots([team.name for team in Teams(contest).all()])
         for board in league.boards:
             # It warns if a kernel is missing, which nobody would hear from a worker.
             kernel_of(game_class(board.game))
@@ -49,7 +52,7 @@ class StandingLadder:
     def play(self) -> None:
         """Plays until the contest has closed, and lets go of the folder and the workers."""
         with LadderWriter(self._folder, self._league.name) as store:
-            run = LadderRun(self._league, self._contest, store, self._news)
+            run = LadderRun(self._opened, self._contest, store, self._news)
             with_workers(self._placement, run.settings, run.entrants.archives, run.play)
 
     def _is_open(self) -> bool:
