@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from arena_tournament.cli.compare import Format
+from arena_tournament.cli.leaderboard import LadderOption
 
 
 def analyse(
@@ -27,6 +28,7 @@ def analyse(
     format: Annotated[
         Format, typer.Option(case_sensitive=False, help="How to print the result.")
     ] = Format.TEXT,
+    ladder: LadderOption = False,
 ) -> None:
     """Estimate the chance of winning that each of a bot's moves gave up, and list the worst."""
     from arena_tournament.reporting.analysis.bot import analyse_bot
@@ -34,7 +36,7 @@ def analyse(
     from arena_tournament.reporting.analysis.progress import analysis_progress
 
     with analysis_progress("matches") as on_progress:
-        analysis = analyse_bot(folder, bot, matches, board, workers, on_progress)
+        analysis = analyse_bot(folder, bot, matches, board, workers, on_progress, ladder)
     if format == Format.JSON:
         print(json.dumps(as_json(analysis, worst)))
     else:

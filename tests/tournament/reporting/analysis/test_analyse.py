@@ -9,10 +9,12 @@ from contextlib import closing
 
 import psutil
 import pytest
+from testbed.large_ladder import MadeUpLadder
 
 from arena_games.record import FaultKind
 from arena_tournament import read_matches
 from arena_tournament.model.errors import ArenaError, InputError
+from arena_tournament.model.plan import Plan
 from arena_tournament.reporting.analysis import cache as analysis_cache
 from arena_tournament.reporting.analysis.bot import analyse_bot
 from arena_tournament.reporting.analysis.formats import as_json, as_text
@@ -21,6 +23,7 @@ from arena_tournament.reporting.analysis.pool import JudgedSeat
 from arena_tournament.reporting.analysis.process import JudgeProcess
 from arena_tournament.reporting.analysis.summary import summary_of
 from arena_tournament.reporting.extract import extract_bot
+from arena_tournament.store.ladder_writer import LadderWriter
 from arena_tournament.store.reader import Results
 from support.command import TOURNAMENT, tournament
 from support.stores import bytes_in, conditions_for, make_store
@@ -83,6 +86,21 @@ def test_what_was_analysed_once_needs_no_judge_again(folder, tmp_path, cache, mo
     for number, file in enumerate(cache.rglob("*.json")):
         file.write_text(["[[1, 2", "[[1]]", "7"][number % 3])
     assert analyse_bot(folder, "ada", 3, "two", workers=2) == first
+
+
+def test_a_ladder_is_read_even_after_its_final_with_only_the_latest_version(tmp_path):
+    with LadderWriter(tmp_path / "results", "") as writer:
+        ladder = MadeUpLadder(writer, "three_little_pigs")
+        ladder.enter("house", "1", 1500)
+        for version, deals in (("old", 3), ("new", 1)):
+            ladder.enter("ada", version, 1500, "team\t1")
+            ladder.play(["ada", "house"], deals)
+        ladder.store_plan()
+        writer.set_plan(Plan("The final"), {})
+    (board,) = analyse_bot(tmp_path / "results", "ada", 10, workers=1, ladder=True).boards
+    with Results(tmp_path / "results", ladder=True) as results:
+        played = [results.match(seat.match).bots[seat.seat] for seat in board.seats]
+    assert {(bot.name, bot.version) for bot in played} == {("ada", "new")}
 
 
 def test_a_cache_that_cannot_be_written_costs_only_time(folder, cache):

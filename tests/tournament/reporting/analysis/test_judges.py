@@ -1,5 +1,6 @@
 """What a cost is, and what it may depend on."""
 
+import math
 import random
 from statistics import fmean
 
@@ -8,7 +9,7 @@ from testbed.analysis import GAMES, find_blunders, store_matches, summary_in
 
 from arena_bots.builtin import Builtin, builtin_strategy
 from arena_bots.builtin.three_little_pigs import judge as pigs_judge
-from arena_bots.judge import measured
+from arena_bots.judge import Judge, Verdict, measured
 from arena_bots.local import play_match
 from arena_bots.turn import Turn
 from arena_games import registry
@@ -89,6 +90,25 @@ def test_the_judge_of_pigs_values_every_action_and_agrees_with_expert(tmp_path, 
         # It also plays for its place, and builds in one order only.
         assert pigs_judge.verdict(turn, expert(turn)).cost < 0.02
     assert phases == {"reroll", "build", "blow"}
+
+
+@pytest.mark.parametrize(
+    ("wrong", "said"),
+    [
+        ({"best": "fold"}, "'fold', which is not a legal action"),
+        ({"chance": 55}, "the chance 55.0"),
+        ({"cost": math.nan}, "the cost nan"),
+        ({"error": math.inf}, "the error inf"),
+    ],
+)
+def test_a_verdict_that_cannot_be_right_is_refused(tmp_path, monkeypatch, wrong, said):
+    judge = Judge(lambda turn, played: Verdict(played, 0.5)._replace(**wrong))
+    monkeypatch.setattr(
+        "arena_tournament.reporting.analysis.moves.judge_of",
+        lambda game: judges.GameJudge("expert", judge),
+    )
+    with pytest.raises(ValueError, match=said):
+        judge_seat(stored(tmp_path, "hanamikoji"), 0)
 
 
 def test_an_error_covers_the_true_cost_19_times_in_20():

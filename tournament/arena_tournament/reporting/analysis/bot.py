@@ -35,9 +35,10 @@ def analyse_bot(
     board: str | None = None,
     workers: int | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
+    ladder: bool = False,
 ) -> BotAnalysis:
     """Judges the bot's moves in at most so many matches of each board, or of one."""
-    with History(folder, untouched=True) as results:
+    with History(folder, untouched=True, ladder=ladder) as results:
         bot = entered_name(results, bot)
         found = list(_matches_by_board(results, bot, board))
         if not found:

@@ -1,5 +1,6 @@
 """Judges one seat's moves in a match, each from what the seat knew when it made it."""
 
+import math
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
@@ -74,6 +75,13 @@ def _judged(judge: Judge, decision: Decision, third: str) -> JudgedMove:
     turn: Turn[Any, Any] = Turn(message)
     best, *figures = judge.verdict(turn, action)
     chance, difference, error = (round(float(figure), DIGITS) for figure in figures)
+    if best not in turn.legal_actions:
+        raise ValueError(f"at move {move} it prefers {best!r}, which is not a legal action")
+    if not (0 <= chance <= 1 and -1 <= difference <= 1 and 0 <= error < math.inf):
+        raise ValueError(
+            f"at move {move} it gives the chance {chance}, the cost {difference} and the error "
+            f"{error}, but chances run from 0 to 1"
+        )
     drawing, view = game.drawing(), turn.observation
     names = [f"seat {seat}" for seat in range(game.players)]
     return JudgedMove(
