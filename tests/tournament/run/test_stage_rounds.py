@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 from testbed.cups import imagined_ranks, played_cup
+from testbed.large_ladder import MadeUpLadder
 
 from arena_tournament.hosting.bots import bot_of
 from arena_tournament.model.block import Block, BlockResult
@@ -16,7 +17,9 @@ from arena_tournament.run import seeding
 from arena_tournament.run.lineup import Lineup
 from arena_tournament.run.stage_rounds import StageRounds
 from arena_tournament.schedule.scheduler import NoBlock
+from arena_tournament.store.ladder_writer import LadderWriter
 from arena_tournament.store.packing import SEAT
+from arena_tournament.store.reader import Results
 from support.stores import conditions_for
 
 NAMES = [f"bot{number:02}" for number in range(13)]
@@ -31,8 +34,8 @@ def lineup_of(names, stages=(), players=2, key=b"key", seeds=(), identities=None
     return Lineup(board, conditions, bots, [], 1, key, identities=identities)
 
 
-def order_of(lineup):
-    return [seed.name for seed in seeding.seeding_of(lineup, None)]
+def order_of(lineup, results=None):
+    return [seed.name for seed in seeding.seeding_of(lineup, results)]
 
 
 def test_a_draw_follows_the_key_and_the_identities_and_never_the_names():
@@ -56,6 +59,31 @@ def test_the_list_comes_first_then_the_ladder_then_the_draw_and_the_withdrawn_la
     later = lineup_of(NAMES[:7], seeds=("bot05", "bot00"))
     later.seeding = seeds
     assert order_of(later) == [*(seed.name for seed in seeds), "bot06"], "it has begun"
+
+
+@pytest.mark.parametrize(
+    ("rehearsed", "deals", "order"),
+    [("older", 30, "cab"), ("older", 0, "abc"), ("the same", 30, "abc")],
+    ids=["a rehearsal", "a late submission", "an interrupted final"],
+)
+def test_a_seeding_is_made_anew_only_if_the_ladder_rated_a_new_version(
+    tmp_path, rehearsed, deals, order
+):
+    lineup = lineup_of("abc", seeds=tuple("abc"))
+    a, b, c = seeding.seeding_of(lineup, None)
+    older = replace(c, version=replace(c.version, version="older"))
+    lineup.seeding = (a, b, older if rehearsed == "older" else c)
+    lineup.board = replace(lineup.board, name="hanamikoji", seeds=())
+    with LadderWriter(tmp_path, "") as writer:
+        ladder = MadeUpLadder(writer)
+        for seed, elo in ((a, 1500), (b, 1000), (c, 2000)):
+            ladder.enter(seed.name, seed.version.version, elo)
+        ladder.play("ab", 30)
+        if deals:
+            ladder.play("ac", deals)
+        ladder.store_plan()
+    with Results(tmp_path) as results:
+        assert order_of(lineup, results) == list(order)
 
 
 def result_of(block):

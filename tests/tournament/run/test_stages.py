@@ -175,7 +175,7 @@ def test_kills_and_more_workers_give_the_same_champion_and_matches(tmp_path):
             wait_for(lambda n=matches: matches_stored(rough) >= n, "more of the cup")
             process.send_signal(ending)
             process.wait()
-    assert run(rough, "--workers", "2").returncode == 0
+    play(rough)
     assert exported(rough) == exported(calm)
     ours, theirs = (leaderboard(folder)["boards"][0] for folder in (rough, calm))
     assert ours["champion"] is not None

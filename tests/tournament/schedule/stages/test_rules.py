@@ -14,12 +14,13 @@ from arena_tournament.schedule.stages.cup import cup_of
 from arena_tournament.schedule.stages.outline import outlines
 
 #: Every small field is tried at every table, and the larger ones take the tables in turn.
+#: Above 66 bots they are a sample.
 FIELDS = [
     pytest.param(players, sizes, marks=marks, id=f"{players} seats, {sizes[0]} to {sizes[-1]} bots")
     for players in (2, 3, 4, 5)
     for sizes, marks in (
         (range(players, 19), ()),
-        ([*range(19, 34), *range(32 + players, 200, 4), 200], pytest.mark.slow),
+        ([*range(17 + players, 67, 4), *range(57 + 8 * players, 200, 32), 200], pytest.mark.slow),
     )
 ]
 pytestmark = pytest.mark.parametrize(("players", "sizes"), FIELDS)

@@ -22,8 +22,7 @@ def cup_grids(cup: Cup, every_tie: bool | None) -> Iterator[tuple[str, Grid]]:
         if not state.standings:
             yield f"{terms} It has not begun.", []
             continue
-        seeding = f" {words.seeding_text(cup)}" if state.number == 1 else ""
-        yield f"{terms}{seeding} {words.rule_text(stage)}", []
+        yield f"{terms} {words.seeding_text(cup, state.number)} {words.rule_text(stage)}", []
         if stage.format is not Format.KNOCKOUT:
             yield from (("", _standings(state, group)) for group in state.groups)
         is_few = sum(map(len, state.rounds)) <= _MOST_TIES_UNASKED

@@ -139,7 +139,9 @@ def rule_text(stage: Stage) -> str:
     return f"A level tie {extra}goes to the better seed."
 
 
-def seeding_text(cup: Cup) -> str:
+def seeding_text(cup: Cup, stage: int = 1) -> str:
+    if stage > 1:
+        return f"Seeded by the order of stage {stage - 1}."
     sources = dict.fromkeys(_SEEDED_BY[seed.by] for seed in cup.seeding)
     return f"Seeded by {', then '.join(sources)}."
 
