@@ -15,7 +15,7 @@ PINS = $(shell $(PYTHON) -c 'import platform, sys; \
 	sys.version_info < (3, 15) and (sys.platform, platform.machine()) != ("darwin", "x86_64") \
 	and print("--constraint constraints.txt")')
 
-.PHONY: run test test-slow test-versions test-oldest test-newest lint proto check-proto bench ladder soak soak-uploads simulate compare-kernels fuzz constraints
+.PHONY: run test test-slow test-versions test-oldest test-newest lint proto check-proto bench ladder soak soak-uploads simulate judges compare-kernels fuzz constraints
 
 run: $(INSTALLED)
 	$(BIN)/tournament run league.yaml
@@ -82,6 +82,9 @@ simulate: $(INSTALLED)
 	$(BIN)/python -m benchmarks.compare_matches
 	$(BIN)/python -m benchmarks.ladder_pairing
 	$(BIN)/python -m benchmarks.tuning
+
+judges: $(INSTALLED)
+	$(BIN)/python -m benchmarks.judges
 
 # The kernels against the Python rules, and the referee with them against the referee without.
 compare-kernels: $(INSTALLED)

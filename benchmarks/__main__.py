@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import speed
+from benchmarks import against_release, speed
 from benchmarks.busy import busy
 from benchmarks.commands import commands
 from benchmarks.fairness import fairness
@@ -21,6 +21,8 @@ PARTS: dict[str, Callable[[speed.Options], object]] = {
     "single": speed.single,
     "thinking": speed.thinking,
     "field": speed.field,
+    "example": against_release.example,
+    "field-against-release": against_release.field,
     "scale": speed.scale,
     "driver": speed.driver,
     "simulator": _script("simulator"),
@@ -33,6 +35,9 @@ PARTS: dict[str, Callable[[speed.Options], object]] = {
     "crowd": _script("crowd"),
     "upload": _script("ladder_upload"),
     "refit": _script("ladder_refit"),
+    "ladder-pages": _script("ladder_pages"),
+    "swiss": _script("swiss"),
+    "analysis": _script("analysis"),
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

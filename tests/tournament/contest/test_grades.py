@@ -138,3 +138,11 @@ def test_a_package_has_earlier_versions_and_nothing_of_other_teams(contest):
         assert private.encode() not in written
     again = tournament("packages", FOLDER, "--out", "packages", cwd=contest, status=2)
     assert "packages is in the way" in again.stderr
+
+
+def test_a_submission_whose_file_was_deleted_stops_no_package(contest):
+    (contest / FOLDER / "contest/submissions/1/handed-in").unlink()
+    tournament("packages", FOLDER, "--out", "packages", cwd=contest)
+    assert "alder.py" in (contest / "packages/alder/index.html").read_text()
+    assert not (contest / "packages/alder/submissions").exists()
+    assert (contest / "packages/birch/submissions/1-birch.tar").exists()

@@ -43,9 +43,11 @@ def write_packages(folder: Path, out: Path) -> int:
 
 
 def write_package(folder: Path, team: Team, out: Path) -> None:
+    """Leaves out the submissions, which may be gigabytes and have links of their own."""
     with _new_folder(out) as draft, ExitStack() as opened:
         packages = _Packages(folder, opened)
-        packages.write(next(g for g in packages.grades.grades if g.team.id == team.id), draft)
+        grade = next(grade for grade in packages.grades.grades if grade.team.id == team.id)
+        packages.write(grade, draft, with_files=False)
 
 
 @contextmanager
@@ -81,7 +83,7 @@ class _Packages:
             LadderReader().read(self._latest) if self._latest else ()
         )
 
-    def write(self, grade: Grade, out: Path) -> None:
+    def write(self, grade: Grade, out: Path, with_files: bool = True) -> None:
         team = grade.team
         out.mkdir(exist_ok=True)
         access = Access(contest=self._contest).for_team(team)
@@ -93,10 +95,8 @@ class _Packages:
         with open(out / "matches.jsonl", "w", encoding="utf-8") as file:
             write_jsonl(self._matches(access, faulted), file, with_versions=True)
         submissions = self._submissions.of_team(team.id)
-        for number, submission in enumerate(submissions, 1):
-            kept = self._submissions.handed_in(submission)
-            (out / "submissions").mkdir(exist_ok=True)
-            shutil.copyfile(kept, out / "submissions" / _file_name(number, submission, kept))
+        if with_files:
+            self._copy_files(submissions, out / "submissions")
         page = Pages(ReportLinks("", set()), access).render(
             "package",
             None,
@@ -105,6 +105,7 @@ class _Packages:
             grade=grade,
             source=self.grades.source,
             submissions=submissions,
+            has_files=(out / "submissions").exists(),
             ladder={
                 b.name: b.versions[team.identity]
                 for b in self._ladder
@@ -115,6 +116,13 @@ class _Packages:
             faults=list(islice(_own_faults(reversed(faulted), team), _FAULTS_SHOWN)),
         )
         (out / "index.html").write_bytes(page.encode(errors="replace"))
+
+    def _copy_files(self, submissions: Sequence[Submission], out: Path) -> None:
+        for number, submission in enumerate(submissions, 1):
+            # The organiser may have deleted a large one.
+            if (kept := self._submissions.handed_in(submission)).is_file():
+                out.mkdir(exist_ok=True)
+                shutil.copyfile(kept, out / _file_name(number, submission, kept))
 
     def _matches(self, access: Access, faulted: list[StoredMatch]) -> Iterator[StoredMatch]:
         """Yields every stored match of the team, and adds those with its faults to `faulted`."""
