@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from arena_games.chance import Luck, shuffled
-from arena_games.hanamikoji.actions import DEAL, DISCARD, REVEAL, SECRET, Action, Event, Kind
+from arena_games.hanamikoji.actions import DEAL, DISCARD, REVEAL, SECRET, TAKE, Action, Event, Kind
 from arena_games.hanamikoji.cards import CHARM, GEISHAS, Cards, Counts, Favour, counted
 from arena_games.hanamikoji.position_text import (
     geisha_rows,
@@ -12,7 +12,7 @@ from arena_games.hanamikoji.position_text import (
     own_cards,
     unused_kinds,
 )
-from arena_games.hanamikoji.rules import ALL_ACTIONS, Side, State, build, charm_of
+from arena_games.hanamikoji.rules import Side, State, build, charm_of
 
 _PILE_DEALT = 8
 
@@ -160,15 +160,19 @@ def _guess_draws(view: View, theirs: Side, hand: list[int]) -> Cards:
     """Takes the opponent to have got its cards in the order that it spends them, which is always
     possible. Its draws bear on no rule, so the guess uses up no luck.
     """
-    has_started = view.opponent == (view.round - 1) % 2
+    has_started = view.seat == view.round % 2
     count = (_PILE_DEALT - view.pile_size + has_started) // 2
-    cards: list[int] = []
-    if count > len(hand):
-        own = [event for event in view.this_round if event.seat == view.opponent]
-        revealed = next((event.cards for event in own if event.kind is REVEAL), ())
-        secret = revealed if theirs.secret is None else (theirs.secret,)
-        hidden = {SECRET: secret, DISCARD: theirs.discards}
-        for event in own:
-            cards += hidden.get(event.kind, event.cards) if event.kind in ALL_ACTIONS else ()
-    cards += hand
-    return tuple(cards[max(0, len(cards) - count) :])
+    cards: Cards = tuple(hand)
+    secret: Cards = () if theirs.secret is None else (theirs.secret,)
+    for event in reversed(view.history):
+        if len(cards) >= count:
+            break
+        if event.seat == view.seat or (kind := event.kind) is TAKE:
+            continue
+        if kind is REVEAL:
+            secret = event.cards
+        elif kind is SECRET:
+            cards = secret + cards
+        else:
+            cards = (theirs.discards if kind is DISCARD else event.cards) + cards
+    return cards[-count:] if count else ()
