@@ -169,10 +169,9 @@ def test_hello_waits_for_start_up_whose_output_is_only_logged(tmp_path):
 READING_AHEAD = {
     "thread": """
         lines = queue.Queue()
-        threading.Thread(target=lambda: [*map(lines.put, sys.stdin)], daemon=True).start()
+        threading.Thread(target=lambda: [*map(lines.put, sys.stdin), lines.put("")]).start()
         load()
-        while True:
-            answer(lines.get())
+        [*map(answer, iter(lines.get, ""))]
     """,
     "child": """
         child = subprocess.Popen("cat", stdout=subprocess.PIPE)
