@@ -70,7 +70,7 @@ def tune(
     from arena_tournament.authoring.tuning.tuning import Tuning, run_tuning
     from arena_tournament.cluster.placement import Placement
 
-    names = [name.strip() for some in only or () for name in some.split(",")]
+    names = [name.strip() for some in only or () for name in some.removesuffix(",").split(",")]
     placement = Placement(workers, ray_address)
     outcome = run_tuning(Tuning(bot, game, matches, against, names, league, seed, out, placement))
     print(json.dumps(as_json(outcome)) if format == Format.JSON else as_text(outcome), flush=True)

@@ -37,9 +37,9 @@ def stored(folder):
 @pytest.mark.slow
 def test_it_finds_better_values_and_lines_that_give_them(ada, tmp_path):
     (ada / "bot.py").write_text(GIVES_UP.format(0.25, 8))
-    flags = "ada", "--only", "greed", "--matches", 230, "--out", "out", *FLAGS
+    flags = "ada:depth=5", "--only", "greed", "--matches", 230, "--out", "out", *FLAGS
     done = tournament("tune", *flags)
-    assert "These values are better than the defaults" in done.stdout
+    assert "These values are better than the starting values" in done.stdout
     assert "lost a match by error: ZeroDivisionError" in done.stderr
 
     again = tournament("tune", *flags, "--format", "json")
@@ -49,6 +49,8 @@ def test_it_finds_better_values_and_lines_that_give_them(ada, tmp_path):
     assert found["elo"] > found["error"] > 0
     assert found["params"]["greed"] > 0.25
     assert found["params"] | {"greed": 0.2} == found["start"]
+    named = resolve_bot(done.stdout.split()[1]).params
+    assert {p.name: p.value for p in named} == found["params"]
 
     (ada / "bot.yaml").write_text("command: x\n" + done.stdout.partition("For bot.yaml:")[2])
     pasted = resolve_bot("ada").params

@@ -90,7 +90,10 @@ def _gain_fields(gain: Gain | None) -> dict[str, Any]:
 def _lines(outcome: Outcome) -> Iterator[str]:
     subject, rounds = outcome.subject, outcome.rounds
     start, gain, against = _start_text(subject), rounds.gain(), rounds.gain_against_opponent()
-    yield f"Found    {subject.entry.name}:{values_text(rounds.answer)}"
+    found = subject.with_values(rounds.answer).params
+    # Enough to name this very bot in a command.
+    written = (p for p in found if p in rounds.answer or p.value != p.default)
+    yield f"Found    {subject.entry.name}:{values_text(written)}"
     yield f"Matches  {outcome.matches:,}"
     if faults := [f"{count:,} in the {part}" for part, count in outcome.faults.items() if count]:
         yield f"Faults   {' and '.join(faults)}, each counted as a loss"
@@ -112,7 +115,7 @@ def _lines(outcome: Outcome) -> Iterator[str]:
     if at_an_end := [p.name for p in rounds.answer if p.value in (p.least, p.most)]:
         yield f"At the end of its range, so a wider one may gain more: {', '.join(at_an_end)}."
     yield "\nFor bot.yaml:\n\nparams:"
-    yield from map(_declaration, subject.with_values(rounds.answer).params)
+    yield from map(_declaration, found)
 
 
 def _gain_text(gain: Gain) -> str:
