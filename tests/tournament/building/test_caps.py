@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from arena_tournament.building.caps import Caps
+from arena_tournament.building.caps import Caps, Meter
 from arena_tournament.building.failures import LimitError
 from arena_tournament.building.running import Terms
 from arena_tournament.building.sandbox import run_confined
@@ -54,6 +54,16 @@ def build(folder, script, **terms):
 def test_a_build_is_ended_at_each_cap(tmp_path, script, cap):
     with pytest.raises(LimitError, match=f"went over the cap of {cap}"):
         build(tmp_path, script)
+
+
+def test_what_a_link_leads_to_is_not_measured(tmp_path):
+    (tmp_path / "bot").mkdir()
+    meter = Meter(SMALL, [tmp_path / "bot"])
+    write(tmp_path / "outside/big", b"x" * 2 * SMALL.disk)
+    (tmp_path / "bot/link").symlink_to(tmp_path / "outside")
+    assert meter.broken_disk_cap() is None
+    (tmp_path / "outside").rename(tmp_path / "bot/inside")
+    assert meter.broken_disk_cap() == "8 MB on disk"
 
 
 def test_what_the_folder_held_before_does_not_count(tmp_path):

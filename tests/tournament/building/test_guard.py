@@ -1,17 +1,20 @@
-"""Connections are only ever aimed at these tests' own servers. Other addresses meet the bare rule."""
+"""Connections are aimed only at these tests' own servers. Other addresses meet the bare rule."""
 
+import asyncio
 import base64
 import json
+import os
 import socket
 from ipaddress import ip_address
+from unittest import mock
 
 import pytest
 
-from arena_tournament.building import routes
-from arena_tournament.building.addresses import is_public
+from arena_tournament.building import registries, routes
+from arena_tournament.building.addresses import is_public, may_be_a_mirror
 from arena_tournament.building.batch import build_league
 from arena_tournament.building.guard import Guard
-from arena_tournament.building.registries import Destination, read_registries
+from arena_tournament.building.registries import Destination, default_registries, read_registries
 from arena_tournament.building.routes import is_listed
 from arena_tournament.building.settings import environment, furnish
 from arena_tournament.launch.temporary import temporary_folder
@@ -53,6 +56,21 @@ def test_the_address_rule():
     public = "8.8.8.8 172.32.0.1 2606:4700::1 ::ffff:8.8.8.8 64:ff9b::808:808"
     allowed = [text for text in f"{private} {public}".split() if is_public(ip_address(text), own)]
     assert allowed == public.split()
+
+
+def test_no_name_vouches_for_this_machine_or_a_link_local_address():
+    never = "0.0.0.0 127.0.0.1 :: ::1 ::ffff:127.0.0.1 169.254.169.254 fe80::1 224.0.0.1 10.0.0.2"
+    texts, own = f"{never} 10.0.0.1 fd00::1".split(), [ip_address("10.0.0.2")]
+    assert [t for t in texts if may_be_a_mirror(ip_address(t), own)] == ["10.0.0.1", "fd00::1"]
+
+
+@pytest.mark.slow
+def test_pip_is_asked_for_its_default_registry(monkeypatch):
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(registries, "_output_of", registries._output_of.__wrapped__)
+    ((registry, address),) = default_registries()
+    assert address == f"https://{registry.host}/simple"
 
 
 def test_no_proxy_lists_names_domains_and_networks():
@@ -108,6 +126,40 @@ def test_a_public_address_is_reached_on_the_webs_ports_only(server, monkeypatch)
     assert ask(request).endswith("the page")
 
 
+def test_a_name_that_leads_to_a_registrys_address_and_port_is_reached(server, monkeypatch):
+    port = server.server_port
+    request = f"CONNECT 127.1:{port} HTTP/1.1\r\n\r\nGET /page HTTP/1.0\r\n\r\n"
+
+    def answer_if_the_registry_is(*place):
+        monkeypatch.setattr(routes, "default_registries", lambda: [(Destination(*place), "")])
+        return ask(request)
+
+    monkeypatch.setattr(routes, "WEB_PORTS", [port])
+    assert " 403 " in answer_if_the_registry_is("127.0.0.1", port)
+    monkeypatch.setattr(routes, "may_be_a_mirror", lambda address, own: True)
+    assert " 403 " in answer_if_the_registry_is("127.0.0.2", port)
+    assert " 403 " in answer_if_the_registry_is("127.0.0.1", port + 1)
+    assert answer_if_the_registry_is("127.0.0.1", port).endswith("the page")
+
+
+@pytest.mark.parametrize(
+    ("host", "error", "certain"),
+    [
+        ("registry.invalid", socket.EAI_NONAME, True),
+        ("files.invalid", socket.EAI_AGAIN, False),
+        ("typo.invalid", socket.EAI_NONAME, None),
+    ],
+)
+def test_who_is_to_blame_for_a_name_that_is_not_found(monkeypatch, host, error, certain):
+    known = [(Destination("registry.invalid", 443), "https://registry.invalid")]
+    monkeypatch.setattr(routes, "default_registries", lambda: known)
+    monkeypatch.setattr(socket, "getaddrinfo", mock.Mock(side_effect=socket.gaierror(error, "no")))
+    ways = routes.Routes(read_registries())
+    with pytest.raises(socket.gaierror):
+        asyncio.run(ways.open(Destination(host, 443), tunnel=True))
+    assert getattr(ways.outage(), "certain", None) is certain
+
+
 def test_the_organisers_proxy_gets_one_checked_request_and_its_password(server, monkeypatch):
     monkeypatch.setenv("PIP_INDEX_URL", "http://mirror.invalid/simple")
     for scheme in ("http", "https"):
@@ -122,6 +174,14 @@ def test_the_organisers_proxy_gets_one_checked_request_and_its_password(server, 
         ("GET http://mirror.invalid/page HTTP/1.1", "mirror.invalid", password),
         ("CONNECT mirror.invalid:80 HTTP/1.1", "mirror.invalid:80", password),
     ]
+
+
+def test_only_a_domain_name_is_left_for_the_proxy_to_look_up(server, monkeypatch):
+    monkeypatch.setenv("https_proxy", f"http://{server.address}")
+    monkeypatch.setattr(routes, "_look_up", mock.Mock(side_effect=socket.gaierror))
+    for host in ("127.0.0.1.", "intranet", "files.invalid"):
+        ask(f"CONNECT {host}:443 HTTP/1.1\r\n\r\n")
+    assert [line for line, _ in server.requests] == ["CONNECT files.invalid:443 HTTP/1.1"]
 
 
 FETCH = """

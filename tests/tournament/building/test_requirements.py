@@ -42,11 +42,11 @@ def test_a_frozen_environment_loses_what_every_bot_has(tmp_path, encoding):
     text = (
         "# ours\r\nTabletop_Arena @ file:///home/ada/arena\r\ngrpcio==1.0  # old\r\nrandom\r\n"
         "-e git+https://x.example/a.git#egg=tabletop_arena\r\n\r\ngrpcio-tools \\\r\n>=1\r\n"
-        "-e ./lib\r\n-r more.txt"
+        "-e ./lib\r\n-r more.txt\r\nsix @ file:///croot/six_1644875935023/work"
     )
     write(tmp_path / "requirements.txt", text.encode(encoding))
     assert read_requirements(tmp_path) == (
-        ["grpcio-tools  >=1", "./lib", f"-r {tmp_path}/more.txt"],
+        ["grpcio-tools  >=1", "./lib", f"-r {tmp_path}/more.txt", "six"],
         ["tabletop-arena", "grpcio", "random", "tabletop-arena"],
     )
 

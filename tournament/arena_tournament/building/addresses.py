@@ -29,6 +29,17 @@ def is_public(address: Address, own: Collection[Address] = ()) -> bool:
     return address.is_global and address in _GLOBAL_UNICAST
 
 
+def may_be_a_mirror(address: Address, own: Collection[Address] = ()) -> bool:
+    """Says whether a registry's name may vouch for an address that is not public.
+
+    A filter in the organiser's DNS may lead that name to this machine, just to block it.
+    """
+    if isinstance(address, IPv6Address) and address.ipv4_mapped:
+        address = address.ipv4_mapped
+    is_here = address in own or address.is_loopback or address.is_unspecified
+    return not (is_here or address.is_link_local or address.is_multicast)
+
+
 def address_of(text: str) -> Address:
     """Raises ValueError for a name."""
     return ip_address(text.partition("%")[0])

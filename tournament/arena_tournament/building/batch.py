@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 
 from arena_tournament.building.commands import build_with, remove_unwanted_packages, run_build
-from arena_tournament.building.failures import RegistryError
+from arena_tournament.building.failures import BuildError, RegistryError
 from arena_tournament.building.running import Terms, run_step
 from arena_tournament.building.sandbox import run_confined
 from arena_tournament.building.steps import Step, needs_building
@@ -86,7 +86,7 @@ def _each(
             elif entry.program:
                 remove_unwanted_packages(entry.program)
         except RegistryError as error:
-            notify(f"error: {entry.name} was not built: {error}")
+            notify(f"error: {BuildError(entry.name, str(error), error.quoted)}")
             outcome = Outcome.FAILED
         except MachineError:
             raise

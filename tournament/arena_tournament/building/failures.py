@@ -25,3 +25,4 @@ class RegistryError(MachineError):
         super().__init__(message)
         #: False if the build may have failed for a reason of its own as well.
         self.certain = certain
+        self.quoted: Sequence[str] = ()

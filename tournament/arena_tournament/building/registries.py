@@ -2,8 +2,11 @@
 
 import os
 import re
+import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import SplitResult, quote, unquote, urlsplit
@@ -24,18 +27,13 @@ REGISTRY_VARIABLES = re.compile(
 #: A tool's own setting of a proxy. Go's GOPROXY is a registry.
 PROXY_SETTING = re.compile(r"(?im)^[ \t]*(?:https?[-_.])?proxy[ \t]*[=:][ \t\"']*([^\s\"']*).*$")
 _SYSTEM_SETTINGS = ("/etc/maven/settings.xml", "/etc/npmrc", "/etc/pip.conf")
-#: Where the tools go when nothing is set. The organiser's DNS may lead these to a private mirror.
-_USUAL_REGISTRIES = (
-    "https://pypi.org/simple/pip/",
-    "https://files.pythonhosted.org/",
-    "https://registry.npmjs.org/npm/latest",
-    "https://proxy.golang.org/",
-    "https://sum.golang.org/latest",
-    "https://index.crates.io/config.json",
-    "https://static.crates.io/",
-    "https://repo.maven.apache.org/maven2/",
-    "https://repo1.maven.org/maven2/",
+#: How to ask each tool where it goes by itself, the quickest first. pip says so only in its help.
+_QUESTIONS = (
+    (("go", "env", "GOPROXY"), r".*"),
+    (("npm", "config", "get", "registry", "--no-update-notifier", "--logs-max=0"), r".*"),
+    ((sys.executable, "-I", "-m", "pip", "install", "--help"), r"\(default https?://[^\s)]+"),
 )
+_SECONDS_TO_ANSWER = 60
 _URL = re.compile(r"https?://[^\s\"'<>,|]+")
 _COMMENT = re.compile(r"(?m)^[ \t]*[#;].*$|(?s:<!--.*?-->)")
 _PORTS = {"http": 80, "https": 443}
@@ -51,7 +49,7 @@ class Destination(NamedTuple):
 
 
 class Registries(NamedTuple):
-    #: Each with an address there that should answer, without its password.
+    #: Each with its address in the settings, less the password.
     addresses: dict[Destination, str]
     #: The organiser's proxy, for `http` and for `https`.
     proxies: dict[str, SplitResult]
@@ -75,13 +73,7 @@ def read_registries() -> Registries:
     for text in texts:
         is_xml = text.lstrip().startswith("<")
         written += re.findall("<url>([^<]*)", text) if is_xml else [PROXY_SETTING.sub("", text)]
-    urls = list(_split([*_USUAL_REGISTRIES, *_URL.findall(" ".join(written))]))
-    addresses = {
-        destination_of(url): url._replace(netloc=url.netloc.rpartition("@")[2]).geturl()
-        for url in urls
-        # Maven blocks plain HTTP by a mirror at this address, which is this machine's.
-        if url.hostname != "0.0.0.0"
-    }
+    urls = list(_split(_URL.findall(" ".join(written))))
     of_tools = [_variable("pip_proxy"), _variable("npm_config_https_proxy")]
     of_tools += [proxy for text in texts for proxy in _proxies_in(text)]
     proxies = {}
@@ -92,7 +84,39 @@ def read_registries() -> Registries:
             proxies[scheme] = proxy
     secrets = (url.password or url.username or "" for url in (*urls, *proxies.values()))
     forms = {form for s in secrets if len(s) >= _SHORTEST_SECRET for form in (s, unquote(s))}
-    return Registries(addresses, proxies, _variable("no_proxy"), frozenset(forms))
+    return Registries(_addresses(urls), proxies, _variable("no_proxy"), frozenset(forms))
+
+
+def default_registries() -> Iterator[tuple[Destination, str]]:
+    """Yields where the installed tools go, with an address there. Each is asked when it is due."""
+    for command, answer in _QUESTIONS:
+        said = " ".join(re.findall(answer, _output_of(command)))
+        yield from _addresses(list(_split(_URL.findall(said)))).items()
+
+
+@cache
+def _output_of(command: tuple[str, ...]) -> str:
+    try:
+        return subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            cwd="/",
+            env=os.environ | {"COLUMNS": "1000", "GOTOOLCHAIN": "local"},
+            timeout=_SECONDS_TO_ANSWER,
+            errors="replace",
+        ).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+
+
+def _addresses(urls: list[SplitResult]) -> dict[Destination, str]:
+    return {
+        destination_of(url): url._replace(netloc=url.netloc.rpartition("@")[2]).geturl()
+        for url in urls
+        # Maven blocks plain HTTP by a mirror at this address, which is this machine's.
+        if url.hostname != "0.0.0.0"
+    }
 
 
 def _variable(name: str) -> str:

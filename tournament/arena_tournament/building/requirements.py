@@ -12,6 +12,7 @@ from typing import NamedTuple
 from packaging.requirements import Requirement
 
 from arena_tournament.league.bot_file import BOT_FILES
+from arena_tournament.league.paths import real_path
 from arena_tournament.league.text_file import read_text
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import Program
@@ -28,6 +29,8 @@ _PYTHON = re.compile(r"\bpython[\d.]*\b|\.py\b")
 _NAME = re.compile(r"([A-Za-z0-9][\w.-]*)(?=$|[\s\[<>=!~;@(])|.*#egg=([\w.-]+)")
 _NESTED = re.compile(r"(-r|-c|--requirement|--constraint)[\s=]*(?!\w+://)(\S.*)")
 _EDITABLE = re.compile(r"^(-e|--editable)[\s=]+")
+#: How `pip freeze` writes a package that conda has installed.
+_FROM_CONDA = re.compile(r"\s*@\s*file://\S*/(work|dist/[^/\s]+\.whl)$")
 _COMMENT = re.compile(r"(^|\s)#.*")
 
 
@@ -37,12 +40,17 @@ class Requirements(NamedTuple):
     supplied: list[str]
 
 
+def is_own_file(path: Path, folder: Path) -> bool:
+    """Says whether it is a plain file within the folder, wherever its links lead."""
+    return os.path.isfile(path) and real_path(path).is_relative_to(real_path(folder))
+
+
 def mentions(words: tuple[str, ...], folder: Path, pattern: re.Pattern[str]) -> bool:
     """Searches a command, and the shell scripts that it names."""
     texts = [" ".join(words)]
     for word in words:
         with suppress(OSError, ValueError):
-            if (folder / word).is_file():
+            if is_own_file(folder / word, folder):
                 with (folder / word).open(errors="replace") as file:
                     text = file.read(_MOST_SCRIPT_CHARACTERS)
                 texts += [text] if text.startswith("#!") or word.endswith(".sh") else []
@@ -65,13 +73,14 @@ def read_requirements(folder: Path) -> Requirements:
     """Raises `InputError`."""
     file = folder / REQUIREMENTS_FILE
     # pip quotes what it cannot parse, so a link would let an author read the organiser's files.
-    if not file.resolve().is_relative_to(folder.resolve()):
+    if not is_own_file(file, folder):
         raise InputError(f"{REQUIREMENTS_FILE} is a link out of the bot's folder")
     text = read_text(file, REQUIREMENTS_FILE, _MOST_BYTES).replace("\\\n", " ")
     lines, supplied = [], []
     for written in text.splitlines():
         # An editable install would point to a folder that the bot does not have when it plays.
         line = _EDITABLE.sub("", _COMMENT.sub("", written).strip())
+        line = _FROM_CONDA.sub("", line)
         name = _name_in(line)
         if name in _SUPPLIED or line in sys.stdlib_module_names:
             supplied.append(name)

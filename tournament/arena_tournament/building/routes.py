@@ -2,12 +2,15 @@
 
 import asyncio
 import base64
+import re
 import socket
 import urllib.error
 import urllib.request
+from collections.abc import Iterator
 from contextlib import suppress
 from http.client import HTTPException
 from ipaddress import ip_network
+from itertools import chain
 from typing import NamedTuple
 from urllib.parse import SplitResult, unquote
 
@@ -16,13 +19,23 @@ from arena_tournament.building.addresses import (
     address_of,
     is_loopback,
     is_public,
+    may_be_a_mirror,
     own_addresses,
 )
 from arena_tournament.building.failures import RegistryError
-from arena_tournament.building.registries import Destination, Registries, destination_of
+from arena_tournament.building.registries import (
+    Destination,
+    Registries,
+    default_registries,
+    destination_of,
+)
 
 _SECONDS_TO_CONNECT, _SECONDS_TO_ANSWER = 15, 10
 _OUT_OF_SERVICE = (429, 500, 502, 503, 504)
+_NO_SUCH_NAME = (socket.EAI_NONAME, socket.EAI_NODATA)
+_MOST_NOTED = 100
+#: Its last part starts with a letter, so no proxy takes it for an address.
+_DOMAIN_NAME = re.compile(r"([\w-]+\.)+[a-z][\w-]*\.?")
 
 
 class RefusedError(Exception):
@@ -41,62 +54,82 @@ class Routes:
 
     def __init__(self, registries: Registries) -> None:
         self._registries, self._own = registries, own_addresses()
-        #: The registries that it has asked for, each with the error of the latest try.
-        self._tried: dict[Destination, str | None] = {}
+        #: What it has asked for and may have, each with the error of the latest try.
+        self._tried: dict[Destination, OSError | None] = {}
 
     async def open(self, destination: Destination, tunnel: bool) -> Connection:
         """Raises `RefusedError` or OSError."""
-        is_registry = destination in self._registries.addresses
+        is_named = destination in self._registries.addresses
         proxy = self._proxy_for(destination, "https" if tunnel else "http")
-        hosts = [destination.host] if is_registry else await self._checked(destination, proxy)
         try:
+            hosts = [destination.host] if is_named else await self._checked(destination, proxy)
             if proxy:
                 connection = await _through(proxy, destination, tunnel)
             else:
                 connection = await _first_to_answer(hosts, destination.port)
         except OSError as error:
-            if is_registry:
-                self._tried[destination] = str(error) or "it does not answer"
+            self._note(destination, error)
             raise
-        if is_registry:
-            self._tried[destination] = None
+        self._note(destination, None)
         return connection
 
-    def raise_if_to_blame(self) -> None:
-        """Raises `RegistryError` if a registry that the build has asked for is down."""
-        for registry, error in self._tried.items():
-            if error:
-                raise RegistryError(f"cannot reach the registry {registry.host}: {error}", True)
-        # What a registry said to the build is encrypted, and pip reports an outage as a typo.
-        for registry in self._tried:
-            if (status := self._status_of(registry)) in _OUT_OF_SERVICE:
-                raise RegistryError(f"the registry {registry.host} answers with {status}", False)
+    def outage(self) -> RegistryError | None:
+        """Looks for a cause of a failed build among the places that it has asked for."""
+        tried, doubtful = self._tried.copy(), None
+        for place, error in tried.items():
+            address = next((url for one, url in self._known() if one == place), None)
+            unreached = f"cannot reach {place.host}: {str(error) or 'it does not answer'}"
+            if error and address:
+                return RegistryError(unreached, True)
+            # A registry keeps its files at other hosts, but a name that nobody has is a typo.
+            if error and not (isinstance(error, socket.gaierror) and error.errno in _NO_SUCH_NAME):
+                doubtful = RegistryError(unreached, False)
+            # What a registry said to the build is encrypted, and pip reports an outage as a typo.
+            elif address and (status := self._status_of(place, address)) in _OUT_OF_SERVICE:
+                doubtful = RegistryError(f"the registry {place.host} answers with {status}", False)
+        return doubtful
+
+    def _note(self, destination: Destination, error: OSError | None) -> None:
+        if destination in self._tried or len(self._tried) < _MOST_NOTED:
+            self._tried[destination] = error
+
+    def _known(self) -> Iterator[tuple[Destination, str]]:
+        return chain(self._registries.addresses.items(), default_registries())
 
     async def _checked(self, destination: Destination, proxy: SplitResult | None) -> list[str]:
         """Returns the addresses to use, since a name may lead elsewhere when asked again."""
         if destination.port not in WEB_PORTS or is_loopback(destination.host):
             raise RefusedError
         try:
-            found = await asyncio.get_running_loop().getaddrinfo(
-                *destination, type=socket.SOCK_STREAM
-            )
+            hosts = await asyncio.to_thread(_look_up, destination)
         except socket.gaierror:
             # Behind a proxy, often only the proxy can look up public names.
-            if proxy and "." in destination.host.strip("."):
+            if proxy and _DOMAIN_NAME.fullmatch(destination.host):
                 return []
             raise
-        hosts = [str(place[0]) for *_, place in found]
-        if not all(is_public(address_of(host), self._own) for host in hosts):
+        private = {host for host in hosts if not is_public(address_of(host), self._own)}
+        if private and not await asyncio.to_thread(self._are_mirrors, private, destination.port):
             raise RefusedError
         return hosts
+
+    def _are_mirrors(self, hosts: set[str], port: int) -> bool:
+        """Says whether the organiser's DNS leads registries to these addresses and this port."""
+        if not all(may_be_a_mirror(address_of(host), self._own) for host in hosts):
+            return False
+        for registry, _ in self._known():
+            with suppress(OSError, UnicodeError):
+                if registry.port == port and not (hosts := hosts - set(_look_up(registry))):
+                    return True
+        return False
 
     def _proxy_for(self, destination: Destination, scheme: str) -> SplitResult | None:
         if is_loopback(destination.host) or is_listed(destination, self._registries.direct):
             return None
         return self._registries.proxies.get(scheme)
 
-    def _status_of(self, registry: Destination) -> int | None:
-        address = self._registries.addresses[registry]
+    def _status_of(self, registry: Destination, address: str) -> int | None:
+        # One package's page, since the address itself may list every package that there is.
+        address = f"{address.rstrip('/')}/pip/"
         scheme = address.partition(":")[0]
         proxy = self._proxy_for(registry, scheme)
         proxies = urllib.request.ProxyHandler({scheme: proxy.geturl()} if proxy else {})
@@ -120,6 +153,11 @@ def is_listed(destination: Destination, no_proxy: str) -> bool:
             if address_of(destination.host) in ip_network(name, strict=False):
                 return True
     return False
+
+
+def _look_up(destination: Destination) -> list[str]:
+    found = socket.getaddrinfo(*destination, type=socket.SOCK_STREAM)
+    return [str(place[0]) for *_, place in found]
 
 
 async def _first_to_answer(hosts: list[str], port: int, tls: bool = False) -> Connection:

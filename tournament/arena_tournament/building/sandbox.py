@@ -75,15 +75,16 @@ def run_confined(
             wrapper[1:1] = ["--seccomp", str(filter_file.fileno())]
             passed.append(filter_file.fileno())
         meter = Meter(caps, [step.folder, janitor.files])
-        wrapper += caps.kernel_limits(sandboxed=True)
+        wrapper += caps.kernel_limits()
         try:
             with report.file:
                 run_step(step, terms, Setup(wrapper, env, True, report, passed, meter, janitor))
         except BuildError as error:
             if guard is None:
                 raise
-            if not isinstance(error, LimitError):
-                guard.routes.raise_if_to_blame()
+            if not isinstance(error, LimitError) and (outage := guard.routes.outage()):
+                outage.quoted = error.quoted
+                raise outage from None
             raise _with_refusals(error, step, terms, guard) from None
 
 
@@ -98,7 +99,7 @@ def _with_refusals(error: BuildError, step: Step, terms: Terms, guard: Guard) ->
     remarks = [f"[arena] {refusal}" for refusal in guard.refusals.copy().values()]
     for remark in remarks:
         terms.log(remark)
-    return BuildError(step.bot, error.reason, [*error.quoted, *remarks])
+    return type(error)(step.bot, error.reason, [*error.quoted, *remarks])
 
 
 @contextmanager

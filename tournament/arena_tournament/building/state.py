@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from arena_tournament.building.requirements import is_own_file
 from arena_tournament.model.cache import cache_folder
 from arena_tournament.model.folder import PACKAGES_FOLDER
 from arena_tournament.model.league import Entry, Program
@@ -40,7 +41,7 @@ def source_digests(program: Program) -> dict[PurePosixPath, object]:
     for path in _sources(program, listing):
         digests[path], file = listing[path], program.folder / path
         with suppress(OSError):
-            if listing[path][0] <= _MOST_HASHED_BYTES and file.is_file():
+            if listing[path][0] <= _MOST_HASHED_BYTES and is_own_file(file, program.folder):
                 digests[path] = hashlib.sha256(file.read_bytes()).digest()
     return digests
 
@@ -166,7 +167,7 @@ def _fingerprint(program: Program, listing: Listing) -> str:
 def _install_fingerprint(entry: Entry, program: Program) -> str:
     folder = program.folder
     # requirements.txt may take in others.
-    files = sorted(file for file in folder.glob("*requirements*.txt") if file.is_file())
+    files = sorted(file for file in folder.glob("*requirements*.txt") if is_own_file(file, folder))
     texts = [file.read_bytes() for file in files if file.stat().st_size <= _MOST_HASHED_BYTES]
     facts = entry.grants.python or sys.executable, texts, (folder / PACKAGES_FOLDER).exists()
     return hashlib.sha256(ascii(facts).encode()).hexdigest()
