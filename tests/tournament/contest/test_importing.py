@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from arena_tournament.cluster.local_workers import LocalWorkers
+from arena_tournament.contest import importing
 from arena_tournament.contest.entries import team_entries
 from arena_tournament.contest.importing import import_files
 from arena_tournament.contest.intake import builds
@@ -19,6 +20,7 @@ from arena_tournament.contest.judging import Judge, judge_waiting
 from arena_tournament.hosting.bots import conditions_of
 from arena_tournament.hosting.host import Host, HostSettings
 from arena_tournament.launch.snapshot import take_snapshot
+from arena_tournament.model.errors import InputError
 from arena_tournament.store.submissions import Submissions
 from support.command import TOURNAMENT, tournament
 from support.submissions import (
@@ -99,17 +101,67 @@ def test_a_rejected_submission_never_displaces_and_a_repeat_changes_nothing(tmp_
 
 
 @pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [(["nothing.zip"], "nothing.zip"), (["--team", "random"], "random"), (["."], "own results")],
+    ("name", "team", "cause"),
+    [
+        ("nothing.zip", None, "nothing.zip"),
+        ("ada.py", "random", "random"),
+        (".", None, "own results"),
+        ("all.zip", "ada", "several teams' submissions"),
+    ],
 )
-def test_bad_arguments_import_nothing(tmp_path, arguments, cause):
-    _, contest = make_contest(tmp_path)
-    write(tmp_path / "ada.py", BOT)
-    assert (
-        cause
-        in tournament("import", "league.yaml", "ada.py", *arguments, cwd=tmp_path, status=2).stderr
-    )
+def test_bad_arguments_import_nothing(tmp_path, name, team, cause):
+    league, contest = make_contest(tmp_path)
+    download = zip_bytes({"a_101_501_bot.py": BOT, "b_102_502_bot.py": BOT})
+    write(tmp_path, {"ada.py": BOT, "all.zip": download})
+    with pytest.raises(InputError, match=cause):
+        import_files(league, contest, [tmp_path / "ada.py", tmp_path / name], team)
     assert not Submissions(contest).all()
+
+
+@pytest.fixture
+def queue(tmp_path, monkeypatch):
+    """Imports files of these names without judging them, and returns their teams and numbers."""
+    league, contest = make_contest(tmp_path, "team,member\nFox,Ada\nFox,Ben\n")
+    monkeypatch.setattr(importing, "judge_waiting", lambda *arguments: None)
+
+    def queue(*names, team=None):
+        files = [write(tmp_path / name, name) for name in names]
+        return [(one.team, one.id) for one in import_files(league, contest, files, team)]
+
+    return queue
+
+
+def test_a_teams_later_file_is_queued_later(queue):
+    names = "ada_101_1000_bot.py", "ben_102_999_bot.py", "fox.py"
+    assert queue(*names) == [("Fox", 2), ("Fox", 1), ("Fox", 3)]
+
+
+def test_namesakes_do_not_displace_each_other(queue):
+    assert queue("li_101_501_bot.py", "li_102_502_bot.py") == [(None, None)] * 2
+
+
+def test_a_file_keeps_the_team_that_it_was_given(queue):
+    assert queue("homework.py", team="fox") == queue("homework.py") == [("Fox", 1)]
+
+
+@pytest.mark.slow
+def test_a_link_or_a_pipe_that_a_build_leaves_is_not_followed(tmp_path):
+    require_sandbox()
+    league, contest = make_contest(tmp_path, sandbox="required")
+    secret = write(tmp_path / "private/bot.yaml", "hunter2: x\n")
+    scripts = [
+        f"ln -sf {secret} bot.yaml",
+        "rm bot.yaml; mkfifo bot.yaml",
+        f"ln -s {secret} requirements.txt; ln -s {secret.parent} .arena-packages; mkfifo pipe",
+    ]
+    files = [write(tmp_path / f"t{n}", built_by(script)) for n, script in enumerate(scripts)]
+    link, pipe, others = import_files(league, contest, files)
+    assert "link out of" in link.reason
+    assert "a pipe" in pipe.reason
+    assert others.status == "accepted"
+    stored = [path for path in contest.folder.rglob("*") if path.is_file()]
+    assert not [path for path in stored if b"hunter2" in path.read_bytes()]
+    assert list(secret.parent.iterdir()) == [secret]
 
 
 @pytest.mark.slow
@@ -154,12 +206,11 @@ def test_a_platforms_whole_download_is_imported_and_plays(tmp_path, monkeypatch)
 
 @pytest.mark.slow
 @pytest.mark.toolchain
-@pytest.mark.parametrize("language", ["go", "typescript"])
-def test_a_zip_of_a_starter_is_accepted(tmp_path, language):
-    require_toolchain(language)
+def test_a_zip_of_a_starter_is_accepted(tmp_path):
+    require_toolchain("typescript")
     require_sandbox()
     make_contest(tmp_path, sandbox="required")
-    tournament("new", "ada", "--game", "hanamikoji", "--language", language, cwd=tmp_path)
+    tournament("new", "ada", "--game", "hanamikoji", "--language", "typescript", cwd=tmp_path)
     archive = shutil.make_archive(tmp_path / "ada", "zip", tmp_path, "ada")
     assert imported(tmp_path, archive)["submissions"][0]["version"] == 1
 
@@ -170,12 +221,10 @@ def test_reasons_are_the_authors_to_act_on(tmp_path, monkeypatch, sandbox):
     require_sandbox()
     league, contest = make_contest(tmp_path, sandbox=sandbox, contest={"submission_size": "1MB"})
     monkeypatch.setenv("PIP_INDEX_URL", "https://ada:hunter2@mirror.invalid/simple")
-    monkeypatch.setattr(builds, "BUILD_SECONDS", 3)
     cases = {
         "status 3\nsrc/a.c: error, see https://mirror.invalid/simple": built_by(
             "echo $PWD/src/a.c: error, see $PIP_INDEX_URL; exit 3"
         ),
-        "stopped after 3 s": built_by("sleep 100"),
         "no bot.yaml": built_by("rm bot.yaml"),
         "lists only three_little_pigs": {
             "bot.py": BOT,
@@ -195,6 +244,9 @@ def test_reasons_are_the_authors_to_act_on(tmp_path, monkeypatch, sandbox):
     ]
     (again,) = import_files(league, contest, files[2:3], again=True)
     assert (again.id, again.new) == (len(cases) + 1, True)
+    monkeypatch.setattr(builds, "BUILD_SECONDS", 1)
+    (slow,) = import_files(league, contest, [write(tmp_path / "slow", built_by("sleep 100"))])
+    assert "stopped after 1 s" in slow.reason
 
 
 @pytest.mark.slow

@@ -73,7 +73,8 @@ def _described(one: "Imported") -> str:
     verdict = f"accepted as version {one.version}" if one.version else one.status
     earlier = " (imported before)" if one.id and not one.new else ""
     details = [*one.reason.splitlines(), *(one.assumed if not earlier else ())]
-    heading = f"{one.team or 'no team'}: {one.file} is {verdict}{earlier}"
+    instead = f"; version {one.playing} plays" if one.playing not in (None, one.version) else ""
+    heading = f"{one.team or 'no team'}: {one.file} is {verdict}{earlier}{instead}"
     return "\n".join([heading, *(indent(line, "    ") for line in details)])
 
 

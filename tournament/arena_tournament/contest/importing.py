@@ -1,15 +1,16 @@
 """Takes in the files that an organiser has collected."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from arena_tournament.contest.intake.claims import importing_alone
-from arena_tournament.contest.intake.downloads import Piece, split
+from arena_tournament.contest.intake.downloads import Piece, is_of_several, split
 from arena_tournament.contest.intake.limits import RejectionError
-from arena_tournament.contest.intake.matching import match_team
+from arena_tournament.contest.intake.matching import IMPORT_IT_ALONE, match_team
 from arena_tournament.contest.judging import judge_waiting
 from arena_tournament.contest.packing import pack_folder
 from arena_tournament.contest.receiving import digest_of, receive
@@ -43,6 +44,8 @@ class Imported(NamedTuple):
     id: int | None = None
     #: False if the team had already handed in this very file.
     new: bool = False
+    #: The team's version that now plays.
+    playing: int | None = None
 
 
 def import_files(
@@ -59,13 +62,23 @@ def import_files(
     why_unconfined(league.settings.sandbox)
     queue = _Queue(league, contest, team, again)
     with importing_alone(contest), temporary_folder() as scratch:
-        results = [queue.add(piece, scratch) for piece in split(paths, scratch, queue.is_team)]
-    submissions = Submissions(contest)
-    if waiting := len(submissions.waiting()):
-        notify(f"Judging {counted(waiting, 'submission')}.")
-    judge_waiting(league, contest, lambda judged: notify(f"{judged.file}: {judged.status}"))
+        for path in paths if team else ():
+            # That team could then read everyone's files.
+            if is_of_several(path, scratch, queue.is_team):
+                raise InputError(
+                    f"{path} holds several teams' submissions; unpack it, and give --team only "
+                    "that team's file"
+                )
+        results = queue.add_all(split(paths, scratch, queue.is_team), scratch)
+    submissions, ours = Submissions(contest), {one.id for one in results}
+    if waiting := [one.id for one in submissions.waiting() if one.id in ours]:
+        notify(f"Judging {counted(len(waiting), 'submission')}.")
+        judge_waiting(league, contest, lambda one: notify(f"{one.file}: {one.status}"), waiting)
     stored = {submission.id: submission for submission in submissions.all()}
-    return [one if one.id is None else _with_verdict(one, stored[one.id]) for one in results]
+    playing = submissions.playing()
+    return [
+        one if one.id is None else _with_verdict(one, stored[one.id], playing) for one in results
+    ]
 
 
 def _checked(path: Path, results: Path) -> Path:
@@ -89,13 +102,23 @@ def _checked_team(league: League, name: str) -> str:
     return name
 
 
-def _with_verdict(imported: Imported, submission: Submission) -> Imported:
+def _with_verdict(
+    imported: Imported, submission: Submission, playing: dict[int, Submission]
+) -> Imported:
     return imported._replace(
+        playing=playing[submission.team].version if submission.team in playing else None,
         status=submission.status,
         reason=submission.reason,
         version=submission.version,
         assumed=(*imported.assumed, *submission.assumed),
     )
+
+
+def _as_a_file(piece: Piece, scratch: Path) -> Path:
+    if not piece.path.is_dir():
+        return piece.path
+    pack_folder(piece.path, file := scratch / "folder.tar", compressed=False)
+    return file
 
 
 class _Queue:
@@ -106,19 +129,35 @@ class _Queue:
     ) -> None:
         self._league, self._contest, self._team, self._again = league, contest, team, again
         self._teams = Teams(contest)
+        self._imported = [one for one in Submissions(contest).all() if not one.uploaded]
 
     def is_team(self, name: str) -> bool:
         return self._teams.named(name) is not None
 
-    def add(self, piece: Piece, scratch: Path) -> Imported:
+    def add_all(self, pieces: list[Piece], scratch: Path) -> list[Imported]:
+        """Queues them in their order, but by the platform's own where it has one.
+
+        Two members of a team may each have handed in, and the later one must play.
+        """
+        students = Counter(who for who, _ in {(p.who, p.user) for p in pieces if p.user})
+        by_upload = iter(sorted((p.upload, at) for at, p in enumerate(pieces) if p.upload))
+        results = {}
+        for at in [next(by_upload)[1] if p.upload else at for at, p in enumerate(pieces)]:
+            piece = pieces[at]
+            results[at] = self._add(piece, scratch, bool(piece.user) and students[piece.who] > 1)
+        return [results[at] for at in sorted(results)]
+
+    def _add(self, piece: Piece, scratch: Path, has_namesake: bool) -> Imported:
         name, assumed = None, list[str]()
         try:
-            name = self._name_for(piece, assumed)
-            file = piece.path
-            if file.is_dir():
-                file = scratch / "folder.tar"
-                pack_folder(piece.path, file, compressed=False)
-            team = self._teams.enter(name)
+            name = (
+                self._team
+                or self._name_given_before(piece, scratch)
+                or self._name_by_file(piece, has_namesake, assumed)
+            )
+            file, team = _as_a_file(piece, scratch), self._teams.enter(name)
+            if self._league.contest and self._league.contest.roster and team.columns is None:
+                assumed.append(f"{name} is not in the roster, and is entered as a team of its own.")
             earlier = self._earlier(team, digest_of(file))
             submission = earlier or receive(
                 self._contest, team, file, piece.file, False, datetime.now(UTC)
@@ -132,24 +171,21 @@ class _Queue:
         kept = Imported(team.name, piece.file, submission.status, assumed=tuple(assumed))
         return kept._replace(id=submission.id, new=earlier is None)
 
-    def _name_for(self, piece: Piece, assumed: list[str]) -> str:
-        match = None if self._team else match_team(piece.who, self._teams.all(), piece.user)
-        if match and match.column:
-            assumed.append(f"The team is the one that has {piece.who} under {match.column}.")
+    def _name_given_before(self, piece: Piece, scratch: Path) -> str | None:
+        """Finds the team that last got this very file, which `--team` may have chosen."""
+        teams = {one.digest: one.team for one in self._imported if one.file == piece.file}
+        team = teams.get(digest_of(_as_a_file(piece, scratch))) if teams else None
+        return self._teams.by_id(team).name if team else None
+
+    def _name_by_file(self, piece: Piece, has_namesake: bool, assumed: list[str]) -> str:
+        if match := match_team(piece.who, self._teams.all(), piece.user, has_namesake):
+            if match.column:
+                assumed.append(f"The team is found by the roster's column {match.column}.")
+            return match.team.name
         try:
-            name = (
-                match.team.name if match else self._team or _checked_team(self._league, piece.who)
-            )
+            return _checked_team(self._league, piece.who)
         except InputError as error:
-            raise RejectionError(f"{error}; import this file by itself, with --team") from None
-        team = self._teams.named(name)
-        if (
-            self._league.contest
-            and self._league.contest.roster
-            and not (team and team.columns is not None)
-        ):
-            assumed.append(f"{name} is not in the roster, and is entered as a team of its own.")
-        return name
+            raise RejectionError(f"{error}; {IMPORT_IT_ALONE}") from None
 
     def _earlier(self, team: Team, digest: str) -> Submission | None:
         same = [s for s in Submissions(self._contest).of_team(team.id) if s.digest == digest]

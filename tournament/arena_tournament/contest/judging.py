@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from arena_server.tasks import task_group
@@ -133,12 +133,20 @@ class Judge:
 
 
 def judge_waiting(
-    league: League, contest: ContestDatabase, on_judged: OnJudged = lambda submission: None
+    league: League,
+    contest: ContestDatabase,
+    on_judged: OnJudged = lambda submission: None,
+    awaited: Collection[int] | None = None,
 ) -> None:
-    """Returns when every submission that waits has had a try: by a running ladder, or else here."""
+    """Returns when every submission that waits has had a try: by a running ladder, or else here.
+
+    With `awaited`, it does not wait for a ladder to judge those with other ids.
+    """
     submissions = Submissions(contest)
     submissions.hasten()
     waiting = {submission.id for submission in submissions.waiting()}
+    if awaited is not None and someone_judges_for_all(contest):
+        waiting.intersection_update(awaited)
     if waiting and someone_judges_for_all(contest):
         notify("The ladder is running, so it judges them.")
     while waiting and someone_judges_for_all(contest):

@@ -9,7 +9,7 @@ from support.submissions import BOT, write, zip_bytes
 ROSTER = {
     "Red Fox": {"Members": "Ada Lovelace; Alan Turing", "Email": "al@x.example; at@x.example"},
     "Lärche": {"First name": "Emmy", "Last name": "Noether", "ID": "4711", "Section": "west"},
-    "team 1": {"Student": "Smith, John"},
+    "team 1": {"Student": "Smith, John", "Identifier": "Participant 9"},
     "team 2": {"Student": "Smith, John", "ID": "77"},
     "1-12": {},
     "11-2": {},
@@ -28,6 +28,7 @@ ZIP = zip_bytes({"bot.py": BOT})
         *[(name, "", "Lärche") for name in ("larche", "la\u0308rche", "noetheremmy")],
         ("married", "4711", "Lärche"),
         ("smithjohn", "77", "team 2"),
+        ("John Smith", "Participant 9", "team 1"),
         ("Team1", "", "team 1"),
         ("11_2", "", "11-2"),
         *[(name, "", None) for name in ("west", "stranger", "team 12", "4", "???")],
@@ -45,6 +46,17 @@ def test_a_name_finds_its_team(name, user, team):
 def test_a_doubt_is_never_guessed(name, choices):
     with pytest.raises(RejectionError, match=f"{choices}.*--team"):
         match_team(name, TEAMS)
+
+
+def test_a_name_and_a_number_of_two_teams_are_a_doubt():
+    with pytest.raises(RejectionError, match="'Red Fox' or 'team 2'"):
+        match_team("redfox", TEAMS, "77")
+
+
+def test_only_their_numbers_tell_namesakes_apart():
+    assert match_team("team 1", TEAMS, "77", has_namesake=True).team.name == "team 2"
+    with pytest.raises(RejectionError, match="column ID, with '78'"):
+        match_team("team 1", TEAMS, "78", has_namesake=True)
 
 
 def pieces(tmp_path, content, name):
@@ -83,6 +95,13 @@ def test_a_files_name_says_whose_it_is(tmp_path, name, who):
                 "Fay_2_assignsubmission_file/bot.py": BOT,
             },
             "Eve Fay",
+        ),
+        (
+            {
+                f"{who}_{number}_assignsubmission_file_bot.zip": ZIP
+                for number, who in enumerate(["ada-Eve", "ada-Fay-Li", "ben-Hur"])
+            },
+            "ada ada ben-Hur",
         ),
         ({"eve.zip": ZIP, "fay.zip": ZIP, "marks.csv": ""}, "eve fay"),
         ({"ada/bot.py": BOT, "ben/bot.py": BOT, "eve/bot.py": BOT}, "ada ben eve"),

@@ -1,4 +1,5 @@
 import gzip
+import itertools
 import random
 import stat
 import struct
@@ -8,6 +9,7 @@ import zipfile
 
 import pytest
 
+from arena_tournament.contest.intake import archive_formats
 from arena_tournament.contest.intake.archives import unpack
 from arena_tournament.contest.intake.limits import Limits, RejectionError
 from arena_tournament.contest.intake.log import Log, scrubbed
@@ -230,6 +232,26 @@ def test_a_damaged_archive_is_unpacked_or_rejected(tmp_path, pack):
         except RejectionError:
             rejected += 1
     assert rejected > 20
+
+
+def test_a_tar_file_that_repeats_names_is_read_forwards(tmp_path, monkeypatch):
+    names = [*map(str, range(50)), *map(str, reversed(range(50)))]
+    archive = tar_bytes({tarfile.TarInfo(name): str(at) for at, name in enumerate(names)})
+    seek, steps_back = gzip.GzipFile.seek, []
+
+    def noted(file, offset, whence=0):
+        steps_back.append(not whence and offset < seek(file, 0, 1))
+        return seek(file, offset, whence)
+
+    monkeypatch.setattr(gzip.GzipFile, "seek", noted)
+    unpack(write(tmp_path / "file", archive), tmp_path / "out")
+    assert (sum(steps_back), (tmp_path / "out/0").read_text()) == (1, "99")
+
+
+def test_a_tar_file_that_is_slow_to_unpack_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(archive_formats, "thread_time", itertools.count().__next__)
+    with pytest.raises(RejectionError, match="limit of 15 s"):
+        tidied(tmp_path, tar_bytes({f"{number}": "" for number in range(20)}))
 
 
 def test_a_folder_packs_alike_without_its_clutter_and_follows_no_link(tmp_path):

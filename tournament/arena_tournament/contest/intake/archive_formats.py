@@ -16,7 +16,7 @@ from pathlib import Path
 from time import thread_time
 from typing import IO, Any, NamedTuple, cast
 
-from arena_tournament.contest.intake.limits import Limits, RejectionError
+from arena_tournament.contest.intake.limits import OF_A_SUBMISSION, Limits, RejectionError
 from arena_tournament.league.spelling import quoted
 
 #: What the libraries raise at bad data.
@@ -35,8 +35,8 @@ _COMPRESSED: dict[bytes, Callable[[Path, str], Any]] = {
 }
 _TAR_MARK = slice(257, 262)
 _MOST_HEADER_BYTES, _HEADER_BYTES_AN_ENTRY = 16 * 2**10, 2048
-#: Of processor time, for each GB that may be unpacked.
-_SECONDS_TO_LIST = 30
+#: Of processor time, to list a submission and then to unpack it. A larger limit on size gives more.
+_SECONDS_A_PASS = 15
 
 
 class Kind(StrEnum):
@@ -128,14 +128,13 @@ class _BoundedTar:
 
     def __init__(self, file: IO[bytes], limits: Limits) -> None:
         self._file, self._limits = file, limits
-        self._deadline = thread_time() + _SECONDS_TO_LIST * limits.size / 2**30
+        self._seconds = _SECONDS_A_PASS * max(1, limits.size / OF_A_SUBMISSION.size)
+        self._deadline = thread_time() + self._seconds
         self._listing = True
         self.tell, self.seekable = file.tell, file.seekable
 
     def read(self, size: int) -> bytes:
-        if self._listing and (
-            not 0 <= size <= _MOST_HEADER_BYTES or thread_time() > self._deadline
-        ):
+        if self._listing and not 0 <= size <= _MOST_HEADER_BYTES:
             raise tarfile.TarError("its headers are too long")
         self._check(self.tell())
         return self._file.read(size)
@@ -148,7 +147,11 @@ class _BoundedTar:
         # Only at its end does a compressed stream show that it is cut short or altered.
         while self.read(_MOST_HEADER_BYTES):
             pass
-        self._listing = False
+        self._listing, self._deadline = False, thread_time() + self._seconds
 
     def _check(self, position: int) -> None:
+        if thread_time() > self._deadline:
+            raise RejectionError(
+                f"it takes longer to unpack than the limit of {self._seconds:g} s; send a zip"
+            )
         self._limits.check(size=position - self._limits.entries * _HEADER_BYTES_AN_ENTRY)

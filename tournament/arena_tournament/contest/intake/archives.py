@@ -56,6 +56,8 @@ def _chosen(members: Iterable[Member], limits: Limits) -> tuple[dict[Parts, Memb
         limits.check(entries=count, size=size)
         parts = _parts(member.name)
         if parts and member.kind is not Kind.FOLDER:
+            # In the archive's order: a step back decompresses a tar file from its start again.
+            listed.pop(parts, None)
             listed[parts] = member
     marked = {parts[:-1] for parts in listed if parts[-1] in MARKS_OF_CLUTTER}
     files, left_out = {}, set()

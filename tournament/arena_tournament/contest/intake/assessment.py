@@ -27,6 +27,7 @@ from arena_tournament.store.contest_database import ContestDatabase
 from arena_tournament.store.durable import sync, sync_tree
 from arena_tournament.store.submissions import Submissions
 from arena_tournament.store.teams import Teams
+from arena_tournament.store.terms import recall_terms
 from arena_tournament.text.amounts import size_text
 from arena_tournament.text.terminal import printable
 
@@ -73,8 +74,9 @@ class Assessment:
 
     def _tidy(self) -> Entry:
         file = self._submissions.handed_in(self.submission)
-        assert self._league.contest
-        if file.stat().st_size > (most := self._league.contest.submission_size):
+        # The site has checked an upload, by the limit that stood when it came.
+        most = recall_terms(self._contest).submission_size
+        if not self.submission.uploaded and file.stat().st_size > most:
             raise RejectionError(f"it is larger than the limit of {size_text(most)}")
         entry = tidy(file, self.submission.file, self._folder, self._assumed)
         self.submission = replace(self.submission, contents=digest_of_contents(self._folder))

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,12 @@ from typing import NamedTuple
 from arena_tournament.contest.intake.archive_formats import ARCHIVE_SUFFIXES, is_archive
 from arena_tournament.contest.intake.archives import file_names, unpack
 from arena_tournament.contest.intake.clutter import is_clutter
-from arena_tournament.contest.intake.file_names import PlatformName, platform_name, stem_of
+from arena_tournament.contest.intake.file_names import (
+    MOODLE_USER,
+    PlatformName,
+    platform_name,
+    stem_of,
+)
 from arena_tournament.contest.intake.limits import OF_A_DOWNLOAD, RejectionError
 from arena_tournament.contest.intake.tidying import DOCUMENT_SUFFIXES
 from arena_tournament.league.bot_file import BOT_FILES
@@ -30,21 +35,52 @@ class Piece(NamedTuple):
     who: str
     #: The platform's number for its author.
     user: str = ""
+    #: The platform's number for the file, if that shows which came later.
+    upload: int = 0
 
 
 def split(paths: Iterable[Path], scratch: Path, is_team: Callable[[str], bool]) -> list[Piece]:
-    """Opens whole downloads, and joins the files that one student handed in side by side."""
-    pieces, by_author = [], defaultdict(list)
+    """Opens whole downloads, and joins the files that one student handed in side by side.
+
+    The pieces are in the order of the paths.
+    """
+    places: list[Piece | list[tuple[PlatformName, Path]]] = []
+    by_author: dict[tuple[str, str], list[tuple[PlatformName, Path]]] = {}
     for path in (inner for given in paths for inner in _opened(given, scratch, is_team)):
         stem = path.name if path.is_dir() else stem_of(path.name)
         named = None if is_team(stem) else platform_name(path.name)
         if named is None:
-            pieces.append(Piece(path, path.name, stem))
+            places.append(Piece(path, path.name, stem))
         elif named.is_work:
-            by_author[named.who, named.user].append((named, path))
-    for files in by_author.values():
-        pieces += _of_one_author(sorted(files, key=lambda file: file[0].upload), scratch)
-    return pieces
+            if not (files := by_author.setdefault((named.who, named.user), [])):
+                places.append(files)
+            files.append((named, path))
+    pieces: list[Piece] = []
+    for place in places:
+        pieces += [place] if isinstance(place, Piece) else _of_one_author(place, scratch)
+    return _with_groups(pieces, is_team)
+
+
+def is_of_several(path: Path, scratch: Path, is_team: Callable[[str], bool]) -> bool:
+    """Says whether a path is a download with the work of more than one author."""
+    return len({(piece.who, piece.user) for piece in split([path], scratch, is_team)}) > 1
+
+
+def _with_groups(pieces: list[Piece], is_team: Callable[[str], bool]) -> list[Piece]:
+    """Moodle gives a group's files to each of its members, under the name `GROUP-Member`."""
+    groups = {}
+    for who in {piece.who for piece in pieces if piece.user.startswith(MOODLE_USER)}:
+        starts = [who[:at] for at, letter in enumerate(who) if letter == "-" and is_team(who[:at])]
+        if starts and not is_team(who):
+            groups[who] = starts[-1]
+    # One alone may be Anne-Marie, beside a team that is called Anne.
+    members = Counter(groups.values())
+    return [
+        piece._replace(who=groups[piece.who], user="")
+        if members[groups.get(piece.who, "")] > 1
+        else piece
+        for piece in pieces
+    ]
 
 
 def _opened(path: Path, scratch: Path, is_team: Callable[[str], bool]) -> list[Path]:
@@ -97,6 +133,7 @@ def _is_work(path: Path) -> bool:
 
 def _of_one_author(files: list[tuple[PlatformName, Path]], scratch: Path) -> Iterator[Piece]:
     """Yields each archive or folder as a submission, and loose files as one, oldest first."""
+    files = sorted(files, key=lambda file: file[0].upload)
     whole = [(n, p) for n, p in files if p.is_dir() or p.name.lower().endswith(ARCHIVE_SUFFIXES)]
     loose = [file for file in files if file not in whole]
     if whole and all(_is_document(path.name) for _, path in loose):
@@ -111,5 +148,5 @@ def _of_one_author(files: list[tuple[PlatformName, Path]], scratch: Path) -> Ite
         name = " + ".join(path.name for _, path in loose)
         whole.append((loose[-1][0]._replace(file=name), folder))
     for named, path in sorted(whole, key=lambda file: file[0].upload):
-        joined = path.parent == scratch
-        yield Piece(path, named.file if joined else path.name, named.who, named.user)
+        shown = named.file if path.parent == scratch else path.name
+        yield Piece(path, shown, named.who, named.user, named.upload)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from arena_tournament.contest.intake.archive_formats import ARCHIVE_SUFFIXES
 
-_MOODLE = re.compile(r"(?P<who>.+?)_\d+_assignsubmission_(?P<kind>[a-z]+)_?(?P<file>.*)")
+MOODLE_USER = "Participant "
+_MOODLE = re.compile(r"(?P<who>.+?)_(?P<user>\d+)_assignsubmission_(?P<kind>[a-z]+)_?(?P<file>.*)")
 # Real ids are long, which tells them from the number in a name such as team_7.
 _CANVAS = [
     re.compile(
@@ -24,7 +25,7 @@ class PlatformName(NamedTuple):
     who: str
     #: The file's own name. Empty for a folder of files.
     file: str
-    #: Canvas's number for the student.
+    #: What the platform's own sheet of marks has for the student under ID or Identifier.
     user: str = ""
     #: Canvas's number for the file, which is higher for a later one.
     upload: int = 0
@@ -34,7 +35,8 @@ class PlatformName(NamedTuple):
 
 def platform_name(name: str) -> PlatformName | None:
     if found := _MOODLE.fullmatch(name):
-        return PlatformName(found["who"], found["file"], is_work=found["kind"] == "file")
+        user = f"{MOODLE_USER}{found['user']}"
+        return PlatformName(found["who"], found["file"], user, is_work=found["kind"] == "file")
     for pattern in _CANVAS:
         if found := pattern.fullmatch(name):
             file = _REPEAT.sub("", found["file"])

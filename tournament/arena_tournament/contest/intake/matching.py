@@ -12,10 +12,11 @@ from arena_tournament.league.spelling import quoted
 from arena_tournament.model.contest import Team
 from arena_tournament.store.teams import folded
 
+IMPORT_IT_ALONE = "import this file by itself, with --team"
 _FIRST_NAME, _LAST_NAME = re.compile("first|given|forename"), re.compile("last|family|surname")
 #: Headings of the columns that say who someone is. A section or a mark does not.
 _PERSONAL = re.compile(r"name|member|student|author|mail|login|user|person|participant|id$")
-_ID = re.compile(r"\bid\b|id$|canvas")
+_ID = re.compile(r"\bid\b|id$|identifier|canvas")
 _MOST_WORDS = 4
 _ALIKE = 0.8
 
@@ -26,24 +27,32 @@ class Match(NamedTuple):
     column: str | None = None
 
 
-def match_team(name: str, teams: Sequence[Team], user: str = "") -> Match | None:
+def match_team(
+    name: str, teams: Sequence[Team], user: str = "", has_namesake: bool = False
+) -> Match | None:
     """Finds the one team that fits, if any. Raises `RejectionError` if there is a doubt.
 
-    `user` is a learning platform's number for the student.
+    `user` is a learning platform's number for the student. Nothing else tells namesakes apart.
     """
     key = _key(name)
+    by_id = [Match(team, heading) for team in teams for heading in _columns_with_id(team, user)]
+    if has_namesake and not by_id:
+        raise RejectionError(
+            f"several students are called {quoted(name)}; give the roster a column ID, with "
+            f"{quoted(user)} for this one, or {IMPORT_IT_ALONE}"
+        )
     stages: list[Iterable[Match]] = [
         (Match(team) for team in teams if folded(name) in map(folded, _names(team))),
         (Match(team) for team in teams if key and key in map(_key, _names(team))),
-        (Match(t, heading) for t in teams for heading in _columns_with_id(t, user)),
+        by_id,
         (Match(t, heading) for t in teams for heading in _columns_with_person(t, key)),
     ]
-    for stage in stages:
-        found = {match.team.id: match for match in stage}
-        if len(found) > 1:
-            raise _doubt(name, [match.team for match in found.values()])
-        if found:
-            return next(iter(found.values()))
+    for stage in [by_id] if has_namesake else stages:
+        if found := list(stage):
+            fitting = list({match.team.id: match.team for match in (*found, *by_id)}.values())
+            if len(fitting) > 1:
+                raise _doubt(name, fitting)
+            return found[0]
     if alike := [t for t in teams if t.columns is not None and _resembles(name, t)]:
         raise _doubt(name, alike)
     return None
@@ -51,9 +60,7 @@ def match_team(name: str, teams: Sequence[Team], user: str = "") -> Match | None
 
 def _doubt(name: str, teams: list[Team]) -> RejectionError:
     choices = " or ".join(quoted(team.name) for team in teams[:6])
-    return RejectionError(
-        f"{quoted(name)} may be the team {choices}; import this file by itself, with --team"
-    )
+    return RejectionError(f"{quoted(name)} may be the team {choices}; {IMPORT_IT_ALONE}")
 
 
 def _names(team: Team) -> tuple[str, ...]:
