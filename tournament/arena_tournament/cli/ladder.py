@@ -6,6 +6,7 @@ import typer
 
 from arena_tournament.cli.listening import AllowHost, Insecure, Proxy, Tls, TlsCert, TlsKey, Url
 from arena_tournament.cli.teams import LeagueFile, Out
+from arena_tournament.cli.worker_options import RayAddress, Workers
 from arena_tournament.model.folder import default_folder
 
 
@@ -15,13 +16,8 @@ def ladder(
     listen: Annotated[
         str, typer.Option(metavar="HOST:PORT", help="Where the site is served.")
     ] = "127.0.0.1:8000",
-    workers: Annotated[
-        int | None,
-        typer.Option(min=1, metavar="N", help="Tables played at once.  [default: one a core]"),
-    ] = None,
-    ray_address: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on this Ray cluster.")
-    ] = None,
+    workers: Workers = None,
+    ray_address: RayAddress = None,
     url: Url = None,
     proxy: Proxy = None,
     allow_host: AllowHost = None,
