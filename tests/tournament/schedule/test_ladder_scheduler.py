@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from testbed.ladder_simulation import BOARD, SimulatedLadder, compare_with_random
 
-from arena_tournament.model.ladder import CHALLENGE, SETTLED_ERROR
+from arena_tournament.model.ladder import CHALLENGE, PROVISIONAL_ERROR, SETTLED_ERROR
 from arena_tournament.model.table import Round
 from arena_tournament.schedule.ladder import LadderScheduler
 from arena_tournament.schedule.ladder_field import Field
@@ -92,7 +92,7 @@ def test_gains_are_measured_even_if_all_change_at_once(bots, players):
     assert {rating.pool for rating in ratings.ranked} == {0}
     for old, new in successors.items():
         gain = ratings.gap(new, old)
-        assert gain.error < 45 and abs(gain.elo - 100) < 1.5 * gain.error
+        assert gain.error < PROVISIONAL_ERROR and abs(gain.elo - 100) < 1.5 * gain.error
         assert not any({old, new} <= set(table) for table, _ in ladder.played)
     assert not ladder.field.links
 

@@ -7,7 +7,7 @@ first and a slow one holds up nobody. Its opponents are mostly its neighbours in
 from bisect import bisect
 from collections import deque
 from collections.abc import Mapping, Sequence
-from math import ceil
+from math import ceil, inf
 from random import Random
 from typing import Protocol
 
@@ -18,13 +18,13 @@ from arena_tournament.schedule.ladder_field import ENOUGH_DUELS, Field, Version
 from arena_tournament.schedule.scheduler import NoBlock, Scheduler
 
 #: The share of tables whose opponents are of any strength. They keep the scale from drifting.
-_FAR_SHARE = 0.1
-#: An opponent 200 Elo away is chosen a third as often as an equal, and one 400 away 1% as often.
-_NEARNESS = 4
+_FAR_SHARE = 0.05
+#: An opponent 50 Elo away is chosen half as often as an equal, and one 180 away 1% as often.
+_REACH = 0.55
 #: How much more often an opponent is chosen if it has something to learn too.
 _UNSETTLED_WEIGHT = 3
-#: Neighbours are within 120 Elo. A version with few gets less time, since its place is clear.
-_NEAR, _LEAST_CROWDING = 0.7, 1 / 3
+#: Neighbours are within 70 Elo. A version with few gets less time, since its place is clear.
+_NEAR, _LEAST_CROWDING = 0.4, 1 / 3
 _FEWEST_MATCHES, _MOST_MATCHES = 4, 64
 #: A table adds about this share to a version's matches, so that its next opponents suit it.
 _GROWTH = 0.1
@@ -123,8 +123,8 @@ def fill_table(
     """Adds current or `replaced` opponents for the first of those seated. Returns them by slot."""
     # The table goes by each bot's current version, since a bot has one seat at most.
     own, table = seated[0], {number: number for number in seated}
-    nearness = 0 if rng.random() < _FAR_SHARE else _NEARNESS
-    weights = _appeals(field, own, (*field.current, *replaced), nearness)
+    reach = inf if rng.random() < _FAR_SHARE else _REACH
+    weights = _appeals(field, own, (*field.current, *replaced), reach)
     while len(table) < field.players:
         free = [other for other in weights if field.successors.get(other, other) not in table]
         (chosen,) = rng.choices(free, [weights[other] for other in free])
@@ -132,7 +132,7 @@ def fill_table(
     return [table[bot] for bot in sorted(table, key=field.current.index)]
 
 
-def _appeals(field: Field, own: int, others: Sequence[int], nearness: int) -> dict[int, float]:
+def _appeals(field: Field, own: int, others: Sequence[int], reach: float) -> dict[int, float]:
     """Says how likely each opponent is to be chosen. None has 0, since a table must be filled."""
     ours, appeals = field.versions[own], dict.fromkeys(others, 1e-30)
     our_cost, most = _SECONDS_A_MATCH + ours.seconds_lately, field.most_from_one
@@ -140,7 +140,7 @@ def _appeals(field: Field, own: int, others: Sequence[int], nearness: int) -> di
         theirs = field.versions[other]
         room = 1 - field.evidence_from(own, other) / most if other in ours.met else 1
         if room > 0 and theirs.losses < _MOST_LOSSES:
-            near = max(field.worth(own, other), 1e-3) ** nearness
+            near = (1 + ((ours.strength - theirs.strength) / reach) ** 2) ** -3
             speed = our_cost / (our_cost + _SECONDS_A_MATCH + theirs.seconds_lately)
             need = _UNSETTLED_WEIGHT if other in field.unsettled else 1
             appeals[other] = near * (room + 0.1) * speed * need
