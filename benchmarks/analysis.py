@@ -1,4 +1,4 @@
-"""Prints how long `tournament analyse` takes for a match, on one core and on all.
+"""Prints how long `tournament analyse` takes for one bot's moves in a match, on 1 core and on all.
 
 python -m benchmarks.analysis [--matches N]
 """
@@ -6,17 +6,13 @@ python -m benchmarks.analysis [--matches N]
 import argparse
 import os
 import resource
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
-from testbed.analysis import BOT, GAMES, store_matches
+from testbed.analysis import GAMES, analysed, store_matches
 
 from arena_tournament.launch.linux import usable_cores
-
-_TOURNAMENT = Path(sys.executable).with_name("tournament")
 
 
 def _processor_time() -> float:
@@ -26,12 +22,9 @@ def _processor_time() -> float:
 
 def timed(folder: Path, cache: Path, workers: int) -> tuple[float, float]:
     """The seconds that the whole command takes, and the cores that it keeps busy."""
-    command = [str(_TOURNAMENT), "analyse", str(folder), "--bot", BOT, "--workers", str(workers)]
-    environment = os.environ | {"XDG_CACHE_HOME": str(cache)}
+    os.environ["XDG_CACHE_HOME"] = str(cache)
     started, used = time.perf_counter(), _processor_time()
-    subprocess.run(
-        [*command, "--matches", "1000000"], env=environment, capture_output=True, check=True
-    )
+    analysed(folder, "--workers", str(workers))
     seconds = time.perf_counter() - started
     return seconds, (_processor_time() - used) / seconds
 

@@ -13,52 +13,60 @@ from statistics import fmean, stdev
 from typing import Any
 
 import numpy as np
-from testbed.analysis import GAMES, find_blunders, store_matches, summary_in
+from testbed.analysis import GAMES, analysed, find_blunders, store_matches
 
 from arena_bots.builtin import builtin_strategy
 from arena_bots.builtin.hanamikoji.judge import playouts
 from arena_bots.judge import Verdict, measured
 from arena_bots.turn import Turn
+from arena_tournament.ratings.student import t_95
 from arena_tournament.reporting.analysis.judges import Playouts
 from arena_tournament.reporting.decisions import Decision, decisions_of
 from arena_tournament.store.reader import Results
 
-_HANAMIKOJI_BATCHES, _PIGS_PLAYOUTS = 40, 200
+_MOVES_MEASURED_AGAIN, _HANAMIKOJI_BATCHES, _PIGS_PLAYOUTS = 10, 50, 100
 
 
 def blunders(folder: Path, game: str, matches: int, seed: int) -> str:
-    found = find_blunders(folder, game, matches, seed=seed)
+    found = find_blunders(folder / "careless", game, matches, seed=seed)
     return (
         f"{found.listed} of the 20 worst moves are among the {found.blunders} played at random, "
-        f"of {found.summary.total.decisions:,} decisions"
+        f"of {found.decisions:,} decisions"
     )
 
 
 def order(folder: Path, game: str, matches: int, seed: int) -> str:
     means = []
     for bot in ("expert", "greedy", "random"):
-        store_matches(folder / bot, game, bot, matches, seed=seed)
-        total = summary_in(folder / bot, matches).total
-        means.append(f"`{bot}` {total.mean_cost:.2%} ± {total.error:.2%}")
+        found = _analysis_of(bot, folder, game, matches, seed)
+        means.append(f"`{bot}` {found['mean_cost']:.2%} ± {found['error']:.2%}")
     return "mean costs are " + ", ".join(means)
 
 
 def errors(folder: Path, game: str, matches: int, seed: int) -> str:
-    """Measures `greedy`'s 20 worst moves again. Being picked as the worst could raise them."""
-    store_matches(folder, game, "greedy", matches, seed=seed)
+    """Measures `greedy`'s worst moves again. Being picked as the worst could raise them."""
+    worst = _analysis_of("greedy", folder, game, matches, seed)["worst"]
     gaps, within = [], 0
-    with Results(folder) as results:
-        for match, _, judged in summary_in(folder, matches).worst:
-            decision = next(d for d in decisions_of(results.match(match)) if d.move == judged.move)
-            again = _measured_again(decision, decision.game.parse_action(judged.best))
-            gaps.append((judged.cost, again.cost))
-            within += abs(judged.cost - again.cost) <= math.hypot(judged.error, again.error)
+    with Results(folder / "greedy") as results:
+        for move in worst[:_MOVES_MEASURED_AGAIN]:
+            decisions = decisions_of(results.match(move["match"]))
+            decision = next(one for one in decisions if one.move == move["move"])
+            again = _measured_again(decision, decision.game.parse_action(move["better"]))
+            gaps.append((move["cost"], again.cost))
+            within += abs(move["cost"] - again.cost) <= math.hypot(move["error"], again.error)
     told, found = map(fmean, zip(*gaps, strict=True))
-    error = 2 * stdev(first - second for first, second in gaps) / math.sqrt(len(gaps))
+    spread = stdev(first - second for first, second in gaps)
+    error = t_95(len(gaps) - 1) * spread / math.sqrt(len(gaps))
     return (
         f"the {len(gaps)} worst moves of `greedy` cost {told:.1%} by the analysis, and "
         f"{found:.1%} ± {error:.1%} when measured again; {within} agree within their errors"
     )
+
+
+def _analysis_of(bot: str, folder: Path, game: str, matches: int, seed: int) -> dict[str, Any]:
+    if not (folder / bot).exists():
+        store_matches(folder / bot, game, bot, matches, seed=seed)
+    return analysed(folder / bot)
 
 
 def _measured_again(decision: Decision, best: Any) -> Verdict:
@@ -77,17 +85,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; default: all")
     parser.add_argument("--game", choices=GAMES)
-    parser.add_argument("--matches", type=int, default=100)
+    parser.add_argument("--matches", type=int, help="default: 100 for blunders, and else 40")
     parser.add_argument("--seed", type=int, default=0)
     asked = parser.parse_args()
     if unknown := set(asked.parts) - set(parts):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
-    for name in asked.parts or parts:
-        for game in [asked.game] if asked.game else GAMES:
-            with tempfile.TemporaryDirectory() as scratch:
-                os.environ["XDG_CACHE_HOME"] = scratch
-                told = parts[name](Path(scratch, "results"), game, asked.matches, asked.seed)
-            print(f"- {game}, {asked.matches} matches: {told}.", flush=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["XDG_CACHE_HOME"] = scratch
+        for name in asked.parts or parts:
+            matches = asked.matches or (100 if name == "blunders" else 40)
+            for game in [asked.game] if asked.game else GAMES:
+                told = parts[name](Path(scratch, game), game, matches, asked.seed)
+                print(f"- {game}, {matches} matches: {told}.", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """Matches in which it is known which moves are blunders, for measuring `tournament analyse`."""
 
+import json
 import random
+import subprocess
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,10 +14,9 @@ from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.match import PlayedMatch, PlayedSeat
 from arena_tournament.model.plan import BoardPlan, Plan
 from arena_tournament.model.version import BotVersion
-from arena_tournament.reporting.analysis.bot import analyse_bot
-from arena_tournament.reporting.analysis.summary import Summary, summary_of
 from arena_tournament.store.packing import pack
 from arena_tournament.store.writer import StoreWriter
+from testbed.processes import TOURNAMENT
 
 GAMES = ("hanamikoji", "three_little_pigs")
 #: The bot that is analysed, and its opponent. They are in the order of their slots.
@@ -66,22 +67,25 @@ def store_matches(
     return blunders
 
 
-def summary_in(folder: Path, matches: int, worst: int = 20) -> Summary:
-    (board,) = analyse_bot(folder, BOT, matches).boards
-    return summary_of(board.seats, worst)
+def analysed(folder: Path, *flags: str) -> dict[str, Any]:
+    """What the command makes of all the bot's matches."""
+    command = [TOURNAMENT, "analyse", str(folder), "--bot", BOT]
+    command += ["--matches", "1000000", "--format", "json", *flags]
+    found: dict[str, Any] = json.loads(subprocess.check_output(command))
+    return found
 
 
 class Found(NamedTuple):
+    decisions: int
     #: The moves that were played at random.
     blunders: int
     #: How many of them are among the worst moves that the analysis lists.
     listed: int
-    summary: Summary
 
 
 def find_blunders(folder: Path, game: str, matches: int, worst: int = 20, seed: int = 0) -> Found:
     """Analyses an `expert` that plays one move in 20 at random."""
     blunders = store_matches(folder, game, "expert", matches, careless=1 / 20, seed=seed)
-    summary = summary_in(folder, matches, worst)
-    listed = sum((move.match, move.judged.move) in blunders for move in summary.worst)
-    return Found(len(blunders), listed, summary)
+    found = analysed(folder, "--worst", str(worst))
+    listed = sum((move["match"], move["move"]) in blunders for move in found["worst"])
+    return Found(found["decisions"], len(blunders), listed)

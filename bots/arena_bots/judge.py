@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from statistics import fmean, variance
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from arena_bots.strategy import AnyTurn
@@ -38,6 +38,8 @@ def measured(best: Any, after_best: Sequence[float], after_played: Sequence[floa
     They must have had no part in choosing `best`, since the best of noisy estimates is too high.
     """
     losses = [ours - theirs for ours, theirs in zip(after_best, after_played, strict=True)]
+    cost, count = fmean(losses), len(losses)
+    variance = sum((loss - cost) ** 2 for loss in losses) / max(1, count - 1)
     # Playouts that all agree may still have missed a rare deal.
-    noise = (variance(losses) + 1 / len(losses)) / len(losses)
-    return Verdict(best, fmean(after_best), fmean(losses), _Z_95 * math.sqrt(noise))
+    noise = (variance + 1 / count) / count
+    return Verdict(best, fmean(after_best), cost, _Z_95 * math.sqrt(noise))

@@ -10,12 +10,16 @@ from arena_bots.builtin.hanamikoji.choices import NUMBERS, Array, Choice
 from arena_bots.builtin.hanamikoji.expert import BOT, choose
 from arena_bots.builtin.hanamikoji.playouts import guess_cards, play_out
 from arena_bots.builtin.hanamikoji.policy import Model, Policy
-from arena_bots.builtin.hanamikoji.rounds import Rounds
+from arena_bots.builtin.hanamikoji.rounds import STEPS, Rounds
 from arena_bots.judge import Judge, Verdict, measured
 from arena_bots.turn import Turn
 from arena_games.hanamikoji import Action, View
 
-_GUESSES_A_BATCH, _MOST_BATCHES = 128, 4
+_GUESSES_A_BATCH = 96
+#: Batches times the steps left in the round. Early playouts are long, so there are fewer.
+_EFFORT, _MOST_BATCHES = 32, 8
+#: For the chance of winning alone, which is only drawn.
+_CHANCE_BATCHES = 2
 #: A cost with this error needs no more playouts.
 _PRECISION = 0.03
 _TURNS = ("first", "second", "third", "last")
@@ -26,9 +30,9 @@ _model = cache(Model.load)
 def verdict(turn: Turn[View, Action], played: Action) -> Verdict:
     best = choose(turn, _model(), BOT.effort)
     if best == played:
-        return Verdict(best, float(next(playouts(turn, [best])).mean()))
-    wins = np.zeros((2, 0))
-    for batch in islice(playouts(turn, [best, played]), _MOST_BATCHES):
+        return Verdict(best, float(np.mean(list(islice(playouts(turn, [best]), _CHANCE_BATCHES)))))
+    wins, steps_left = np.zeros((2, 0)), STEPS - Rounds.seen_in(turn.observation).step
+    for batch in islice(playouts(turn, [best, played]), min(_EFFORT // steps_left, _MOST_BATCHES)):
         wins = np.hstack([wins, batch])
         found = measured(best, wins[0].tolist(), wins[1].tolist())
         if found.error < _PRECISION:

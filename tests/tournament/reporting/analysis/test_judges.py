@@ -5,7 +5,7 @@ import random
 from statistics import fmean
 
 import pytest
-from testbed.analysis import GAMES, find_blunders, store_matches, summary_in
+from testbed.analysis import GAMES, analysed, find_blunders, store_matches
 
 from arena_bots.builtin import Builtin, builtin_strategy
 from arena_bots.builtin.three_little_pigs import judge as pigs_judge
@@ -191,5 +191,5 @@ def test_mean_cost_orders_the_built_in_bots(tmp_path, game, matches):
     means = []
     for bot in ("expert", "greedy", "random"):
         store_matches(tmp_path / bot, game, bot, matches, against="greedy")
-        means.append(summary_in(tmp_path / bot, matches).total.mean_cost)
+        means.append(analysed(tmp_path / bot)["mean_cost"])
     assert means[0] < 0.01 < means[1] < means[2]

@@ -67,7 +67,8 @@ def _board_parts(bot: str, board: BoardAnalysis, most_worst: int, folder: Path) 
         match, seat, judged = worst[0]
         yield (
             f"To see the first, look for move {judged.move} in:\n"
-            f"  tournament replay {shlex.quote(str(folder))} {match} --seat {seat} --positions"
+            f"  tournament replay {shlex.quote(str(folder))} {match} --seat {seat} --positions\n"
+            f"or in `tournament web`, open /matches/{match}?move={judged.move}&seat={seat}"
         )
 
 
