@@ -16,6 +16,9 @@ from arena_bots.turn import Turn
 from arena_games.hanamikoji import Action, View
 
 _GUESSES_A_BATCH = 96
+#: Where the opponent's play says much, a few deals of a smaller pool would be guessed again and
+#: again, and a cost would be far less sure than its error says.
+_DEALS_A_GUESS = 16
 #: Batches times the steps left in the round. Early playouts are long, so there are fewer.
 _EFFORT, _MOST_BATCHES = 32, 8
 #: For the chance of winning alone, which is only drawn.
@@ -48,7 +51,7 @@ def playouts(turn: Turn[View, Action], actions: list[Action]) -> Iterator[Array]
     policy = Policy(model, seen)
     options = np.array([NUMBERS[Choice(action, view.offer)] for action in actions])
     while True:
-        guesses = guess_cards(seen, policy, _GUESSES_A_BATCH, rng)
+        guesses = guess_cards(seen, policy, _GUESSES_A_BATCH, rng, _DEALS_A_GUESS)
         yield (play_out(model, guesses, options, rng) + 1) / 2
 
 

@@ -6,14 +6,15 @@ from arena_bots.builtin.hanamikoji.choices import SLOT_COUNT, Array
 from arena_bots.builtin.hanamikoji.policy import Model, Policy, hidden_features, open_choices
 from arena_bots.builtin.hanamikoji.rounds import STEPS, Rounds
 
-_DEALS_A_GUESS = 4
 #: Under 1, because the opponent may not hide its cards as the network does.
 _TRUST = 0.8
 
 
-def guess_cards(seen: Rounds, policy: Policy, count: int, rng: np.random.Generator) -> Rounds:
+def guess_cards(
+    seen: Rounds, policy: Policy, count: int, rng: np.random.Generator, deals_a_guess: int = 4
+) -> Rounds:
     """Fills in the hidden cards, favouring those that explain how the opponent has played."""
-    deals = seen.columns(np.zeros(_DEALS_A_GUESS * count, np.intp))
+    deals = seen.columns(np.zeros(deals_a_guess * count, np.intp))
     deals.redeal(rng)
     log_weights = _TRUST * (policy.scores[SLOT_COUNT:] * hidden_features(deals)).sum((0, 1))
     running = np.exp(log_weights - log_weights.max()).cumsum(dtype=np.float64)

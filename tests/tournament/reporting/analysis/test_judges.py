@@ -2,12 +2,14 @@
 
 import math
 import random
-from statistics import fmean
+from itertools import islice
+from statistics import fmean, stdev
 
 import pytest
 from testbed.analysis import GAMES, analysed, find_blunders, store_matches
 
 from arena_bots.builtin import Builtin, builtin_strategy
+from arena_bots.builtin.hanamikoji import judge as hanamikoji_judge
 from arena_bots.builtin.three_little_pigs import judge as pigs_judge
 from arena_bots.judge import Judge, Verdict, measured
 from arena_bots.local import play_match
@@ -118,6 +120,22 @@ def test_an_error_covers_the_true_cost_19_times_in_20():
         for _ in range(400)
     ]
     assert 0.92 < fmean(abs(one.cost - 0.1) <= one.error for one in verdicts) < 0.98
+
+
+def test_playouts_vary_about_as_their_error_says_where_the_opponents_play_tells_much():
+    game = registry.game_class("hanamikoji")()
+    state = game.start()
+    for text in (
+        "deal 6 013566 344556 62310254, gift 666, take 6, secret 2, secret 5, discard 13, "
+        "compete 00|33, take 00, gift 244, take 2, discard 15, compete 46|55, take 55, "
+        "deal 6 012466 334556 45035621, discard 45, secret 5, gift 456, take 6, gift 266, take 2, "
+        "secret 5"
+    ).split(", "):
+        state = game.apply(state, game.parse_action(text))
+    actions = [game.parse_action(text) for text in ("discard 06", "compete 06|14")]
+    batches = islice(hanamikoji_judge.playouts(Turn.at(game, state), actions), 30)
+    verdicts = [measured(None, *wins.tolist()) for wins in batches]
+    assert stdev(one.cost for one in verdicts) < fmean(one.error for one in verdicts)
 
 
 @pytest.fixture
