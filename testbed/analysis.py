@@ -79,13 +79,15 @@ class Found(NamedTuple):
     decisions: int
     #: The moves that were played at random.
     blunders: int
-    #: How many of them are among the worst moves that the analysis lists.
+    #: How many of them are among the 20 worst moves that the analysis lists.
     listed: int
 
 
-def find_blunders(folder: Path, game: str, matches: int, worst: int = 20, seed: int = 0) -> Found:
-    """Analyses an `expert` that plays one move in 20 at random."""
-    blunders = store_matches(folder, game, "expert", matches, careless=1 / 20, seed=seed)
-    found = analysed(folder, "--worst", str(worst))
+def find_blunders(
+    folder: Path, game: str, matches: int, careless: float = 1 / 20, seed: int = 0
+) -> Found:
+    """Analyses an `expert` that plays a share of its moves at random."""
+    blunders = store_matches(folder, game, "expert", matches, careless=careless, seed=seed)
+    found = analysed(folder)
     listed = sum((move["match"], move["move"]) in blunders for move in found["worst"])
     return Found(found["decisions"], len(blunders), listed)

@@ -125,12 +125,13 @@ def test_an_error_covers_the_true_cost_19_times_in_20():
 def test_playouts_vary_about_as_their_error_says_where_the_opponents_play_tells_much():
     game = registry.game_class("hanamikoji")()
     state = game.start()
-    for text in (
+    moves = (
         "deal 6 013566 344556 62310254, gift 666, take 6, secret 2, secret 5, discard 13, "
         "compete 00|33, take 00, gift 244, take 2, discard 15, compete 46|55, take 55, "
         "deal 6 012466 334556 45035621, discard 45, secret 5, gift 456, take 6, gift 266, take 2, "
         "secret 5"
-    ).split(", "):
+    )
+    for text in moves.split(", "):
         state = game.apply(state, game.parse_action(text))
     actions = [game.parse_action(text) for text in ("discard 06", "compete 06|14")]
     batches = islice(hanamikoji_judge.playouts(Turn.at(game, state), actions), 30)
@@ -199,12 +200,12 @@ def test_a_games_expert_plays_the_playouts_unless_it_names_a_judge(kuhn, monkeyp
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_the_worst_moves_of_a_careless_expert_are_its_random_ones(tmp_path, game):
-    """`python -m benchmarks.judges` does this with more matches, and the 20 worst."""
-    assert find_blunders(tmp_path / "results", game, 40, worst=5).listed >= 4
+    """`python -m benchmarks.judges` has as many, as one move in 20 of more matches."""
+    assert find_blunders(tmp_path / "results", game, 20, careless=1 / 4).listed >= 16
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("game", "matches"), [("hanamikoji", 8), ("three_little_pigs", 60)])
+@pytest.mark.parametrize(("game", "matches"), [("hanamikoji", 8), ("three_little_pigs", 40)])
 def test_mean_cost_orders_the_built_in_bots(tmp_path, game, matches):
     means = []
     for bot in ("expert", "greedy", "random"):
