@@ -11,7 +11,7 @@ from arena_tournament.league.bot_file import read_bot
 from arena_tournament.league.league_file import read_league
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.folder import PACKAGES_FOLDER
-from support.command import tournament
+from support.command import TOURNAMENT, tournament
 from support.submissions import BOT, PLAIN, index_server, wheel, without_own_settings, write
 from support.toolchains import require_sandbox
 
@@ -58,10 +58,18 @@ def test_a_link_out_of_the_folder_is_not_read(tmp_path):
         read_requirements(tmp_path / "ada")
 
 
+def test_a_flood_of_packages_is_refused(tmp_path):
+    write(tmp_path / "requirements.txt", "pip\n" * 1001)
+    with pytest.raises(InputError, match="limit of 1,000 packages"):
+        read_requirements(tmp_path)
+
+
 def test_only_a_python_bots_own_file_counts(tmp_path):
     write(tmp_path, {"a.py": "", "requirements.txt": "torch", "run": "#!/bin/sh\npython3 x"})
+    (tmp_path / "link").symlink_to(TOURNAMENT)
     assert not has_requirements(read_bot(tmp_path / "a.py").program)
-    for command, counts in {"./target/bot": False, "./run": True, "python -m a": True}.items():
+    commands = {"./target/bot": False, "./link": False, "./run": True, "python -m a": True}
+    for command, counts in commands.items():
         write(tmp_path / "bot.yaml", f"command: {command}")
         assert has_requirements(read_bot(tmp_path).program) == counts
 

@@ -125,7 +125,7 @@ def queue(tmp_path, monkeypatch):
     monkeypatch.setattr(importing, "judge_waiting", lambda *arguments: None)
 
     def queue(*names, team=None):
-        files = [write(tmp_path / name, name) for name in names]
+        files = [write(tmp_path / name, os.fsencode(name)) for name in names]
         return [(one.team, one.id) for one in import_files(league, contest, files, team)]
 
     return queue
@@ -138,6 +138,10 @@ def test_a_teams_later_file_is_queued_later(queue):
 
 def test_namesakes_do_not_displace_each_other(queue):
     assert queue("li_101_501_bot.py", "li_102_502_bot.py") == [(None, None)] * 2
+
+
+def test_a_name_that_is_not_utf_8_is_taken(queue):
+    assert queue(os.fsdecode(b"m\xfcller.py")) == [("m\ufffdller", 1)]
 
 
 def test_a_file_keeps_the_team_that_it_was_given(queue):

@@ -18,8 +18,8 @@ from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import Program
 
 REQUIREMENTS_FILE = "requirements.txt"
-_MOST_BYTES = 2**20
-_MOST_SCRIPT_CHARACTERS = 2**16
+_MOST_BYTES, _MOST_LINES = 2**20, 1000
+_MOST_WORDS, _MOST_SCRIPT_CHARACTERS = 50, 2**16
 _OURS = "tabletop-arena"
 #: The SDK imports these, so a bot must have versions that suit it.
 _OF_THE_SDK = ("grpcio", "protobuf")
@@ -30,7 +30,7 @@ _NAME = re.compile(r"([A-Za-z0-9][\w.-]*)(?=$|[\s\[<>=!~;@(])|.*#egg=([\w.-]+)")
 _NESTED = re.compile(r"(-r|-c|--requirement|--constraint)[\s=]*(?!\w+://)(\S.*)")
 _EDITABLE = re.compile(r"^(-e|--editable)[\s=]+")
 #: How `pip freeze` writes a package that conda has installed.
-_FROM_CONDA = re.compile(r"\s*@\s*file://\S*/(work|dist/[^/\s]+\.whl)$")
+_FROM_CONDA = re.compile(r"([\w.-]+) @ file://\S*/(?:work|dist/[^/\s]+\.whl)")
 _COMMENT = re.compile(r"(^|\s)#.*")
 
 
@@ -48,7 +48,7 @@ def is_own_file(path: Path, folder: Path) -> bool:
 def mentions(words: tuple[str, ...], folder: Path, pattern: re.Pattern[str]) -> bool:
     """Searches a command, and the shell scripts that it names."""
     texts = [" ".join(words)]
-    for word in words:
+    for word in words[:_MOST_WORDS]:
         with suppress(OSError, ValueError):
             if is_own_file(folder / word, folder):
                 with (folder / word).open(errors="replace") as file:
@@ -80,7 +80,8 @@ def read_requirements(folder: Path) -> Requirements:
     for written in text.splitlines():
         # An editable install would point to a folder that the bot does not have when it plays.
         line = _EDITABLE.sub("", _COMMENT.sub("", written).strip())
-        line = _FROM_CONDA.sub("", line)
+        if found := _FROM_CONDA.fullmatch(line):
+            line = found[1]
         name = _name_in(line)
         if name in _SUPPLIED or line in sys.stdlib_module_names:
             supplied.append(name)
@@ -89,6 +90,8 @@ def read_requirements(folder: Path) -> Requirements:
             lines.append(f"{nested[1]} {shlex.quote(str(folder / nested[2]))}")
         elif line:
             lines.append(line)
+    if len(lines) > _MOST_LINES:
+        raise InputError(f"{REQUIREMENTS_FILE} has more than the limit of {_MOST_LINES:,} packages")
     return Requirements(lines, supplied)
 
 

@@ -29,7 +29,9 @@ _INSTALLER = Path(__file__).with_name("installer_process.py")
 _PLAIN_INSTALL = re.compile(
     r"(python3? -m )?pip3? install (--user |-q |-U )*-r (\./)?requirements\.txt"
 )
-_PIP, _NAMES_THE_FILE = re.compile(r"\bpip3?\b"), re.compile(r"(?s)\bpip3?\b.*\brequirements\.txt")
+_PIP = re.compile(r"\bpip3?\b")
+# It starts only from the first pip, or a stranger's script could keep it searching for hours.
+_NAMES_THE_FILE = re.compile(r"(?s)\A(?>.*?\bpip3?\b).*\brequirements\.txt")
 #: The system allows an argument no more than 128 KB.
 _PIECE = 100_000
 

@@ -25,7 +25,7 @@ from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import League
 from arena_tournament.store.contest_database import ContestDatabase
 from arena_tournament.store.submissions import Submissions
-from arena_tournament.store.teams import Teams
+from arena_tournament.store.teams import Teams, folded
 from arena_tournament.text.amounts import counted
 from arena_tournament.text.terminal import notify
 
@@ -114,6 +114,11 @@ def _with_verdict(
     )
 
 
+def _decoded(name: str) -> str:
+    """Makes text of a file's name that is not UTF-8, as unzip leaves those from Windows."""
+    return os.fsencode(name).decode(errors="replace")
+
+
 def _as_a_file(piece: Piece, scratch: Path) -> Path:
     if not piece.path.is_dir():
         return piece.path
@@ -129,16 +134,18 @@ class _Queue:
     ) -> None:
         self._league, self._contest, self._team, self._again = league, contest, team, again
         self._teams = Teams(contest)
+        self._names = {folded(n) for t in self._teams.all() for n in (t.name, *t.former_names)}
         self._imported = [one for one in Submissions(contest).all() if not one.uploaded]
 
     def is_team(self, name: str) -> bool:
-        return self._teams.named(name) is not None
+        return folded(name) in self._names
 
     def add_all(self, pieces: list[Piece], scratch: Path) -> list[Imported]:
         """Queues them in their order, but by the platform's own where it has one.
 
         Two members of a team may each have handed in, and the later one must play.
         """
+        pieces = [p._replace(who=_decoded(p.who), file=_decoded(p.file)) for p in pieces]
         students = Counter(who for who, _ in {(p.who, p.user) for p in pieces if p.user})
         by_upload = iter(sorted((p.upload, at) for at, p in enumerate(pieces) if p.upload))
         results = {}

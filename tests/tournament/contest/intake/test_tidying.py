@@ -185,6 +185,7 @@ REFUSED = {
     "cut tar": (tar_bytes({"bot.py": BOT})[:-6], "damaged"),
     "empty": (b"", "is empty"),
     "empty zip": (zip_bytes({}), "no files"),
+    "empty folder": (tar_bytes({}, "w"), "no files"),
     "rar": (b"Rar!\x1a\x07\x00", "not a zip, a tar.gz or a .py"),
     "no bot": (zip_bytes({"a.py": "", "b.py": ""}), "only a.py, b.py; add a bot.yaml"),
     "two scripts": (zip_bytes({"main.py": BOT, "bot.py": BOT}), "both bot.py and main.py"),

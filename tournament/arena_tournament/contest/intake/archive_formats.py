@@ -34,6 +34,7 @@ _COMPRESSED: dict[bytes, Callable[[Path, str], Any]] = {
     b"\xfd7zXZ": lzma.open,
 }
 _TAR_MARK = slice(257, 262)
+_EMPTY_TAR_START = bytes(_TAR_MARK.stop)
 _MOST_HEADER_BYTES, _HEADER_BYTES_AN_ENTRY = 16 * 2**10, 2048
 #: Of processor time, to list a submission and then to unpack it. A larger limit on size gives more.
 _SECONDS_A_PASS = 15
@@ -58,7 +59,8 @@ class Member(NamedTuple):
 def is_archive(file: Path) -> bool:
     """Goes by the first bytes, since names are often wrong."""
     start = _start_of(file)
-    return start.startswith((*_ZIP_STARTS, *_COMPRESSED)) or start[_TAR_MARK] == b"ustar"
+    is_tar = start[_TAR_MARK] == b"ustar" or start == _EMPTY_TAR_START
+    return is_tar or start.startswith((*_ZIP_STARTS, *_COMPRESSED))
 
 
 @contextmanager

@@ -75,8 +75,10 @@ def _descend(top: Path, folder: Path, files: list[Path], assumed: list[str]) -> 
 
 
 def _first_script(scripts: list[Path]) -> str:
-    """Names the one script that none of the others imports."""
-    first = [s for s in scripts if not any(_imports(o, s.stem) for o in scripts if o != s)]
+    """Names the only script, or the one of two that the other does not import."""
+    first = scripts
+    if len(scripts) == len(_USUAL_SCRIPTS):
+        first = [s for s in scripts if not any(_imports(o, s.stem) for o in scripts if o != s)]
     if len(first) != 1:
         names = " and ".join(script.name for script in scripts)
         raise RejectionError(f"it has both {names}, and no bot.yaml; {_ADD_ONE}")
