@@ -12,6 +12,7 @@ import pytest
 from arena_server.player import CannotStartError
 from arena_tournament.launch.runtime import find_runtime, interpreter, paths_to_show
 from arena_tournament.launch.sandbox import bubblewrap
+from support.command import tournament
 from support.hosting import RANDOM, entry, faults_of, play, sdk_bot
 from support.toolchains import require_sandbox
 
@@ -152,3 +153,18 @@ def test_an_environment_in_a_command_is_pointed_to_the_grant(tmp_path, program, 
     message = faults_of(matches)[0].message
     assert cause in message
     assert "`python:` in its league entry" in message
+
+
+@pytest.mark.slow
+def test_a_program_that_only_a_script_names_is_explained_and_the_advice_works(shims, tmp_path):
+    require_sandbox()
+    write(tmp_path / "ada/bot.py", "import sys\nfor line in sys.stdin: print(0)")
+    write(tmp_path / "ada/run.sh", "exec python3.99 bot.py")
+
+    def check(command, status):
+        write(tmp_path / "ada/bot.yaml", f"protocol: stdio\ncommand: {command}")
+        arguments = "check", "ada", "--game", "hanamikoji", "--time-limit", "0.1s"
+        return " ".join(tournament(*arguments, cwd=tmp_path, status=status).stdout.split())
+
+    assert "Name the program there, if only as an argument" in check("sh run.sh", 1)
+    assert "ada passed" in check("sh run.sh python3.99", 0)

@@ -40,6 +40,12 @@ _SIGNS = (
         f"A bot has no network: put what it downloads in its folder, {_GRANT} `network`.",
     ),
     (
+        r"(?m): (command )?not found$",
+        "In the sandbox, a script finds only the system's programs and those on PATH that "
+        f"`command` names. Name the program there, if only as an argument, {_GRANT} the bot its "
+        "own `python` or `mounts`.",
+    ),
+    (
         r"(?i)no such file or directory|FileNotFound",
         "A bot sees only the snapshot of its own folder, which is its working directory. Use "
         f"relative paths and make sure that `include` covers the file, {_GRANT} `mounts`.",
