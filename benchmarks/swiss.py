@@ -3,11 +3,12 @@
 import time
 from random import Random
 
+from testbed.cups import play_on, seeding_of
+
 from arena_tournament.model.stage import Format, Stage
 from arena_tournament.schedule.stages.cup import cup_of
 from arena_tournament.schedule.stages.swiss_heats import swiss_heats
 from arena_tournament.schedule.stages.swiss_pairs import swiss_pairs
-from testbed.cups import play_on, seeding_of
 
 BOTS, ROUNDS = 1000, 10
 

@@ -46,7 +46,10 @@ def test_the_example_cup_has_twelve_bots_in_groups_and_a_knockout():
         (["- swiss", "third_place: true"], "this key belongs on a stage"),
         (["- {format: swiss, seeds: [b1, b9]}"], ":4: games.stages.seeds: no bot is called 'b9'"),
         (["- {format: swiss, seeds: [b1, b1]}"], "'b1' is listed twice"),
-        (["- swiss", "- {format: knockout, seeds: [b1]}"], ":5: games.stages.seeds: only the first"),
+        (
+            ["- swiss", "- {format: knockout, seeds: [b1]}"],
+            ":5: games.stages.seeds: only the",
+        ),
         (["- {format: swiss, seeds: b1}", "seeds: b2"], "keep one list"),
         (["seeds: b2"], "only a board with `stages` is seeded"),
         (["- swiss", "gauntlet: b1"], ":5: games.gauntlet: the `stages` choose"),

@@ -14,7 +14,15 @@ from arena_tournament.reporting.export import match_as_json
 from arena_tournament.reporting.leaderboard_formats import as_csv, as_json
 from arena_tournament.reporting.leaderboard_grids import as_markdown, as_table
 from support.command import tournament
-from support.leagues import bots_of, exported, leaderboard, matches_stored, run, running, write_league
+from support.leagues import (
+    bots_of,
+    exported,
+    leaderboard,
+    matches_stored,
+    run,
+    running,
+    write_league,
+)
 from support.reference import CHECKOUT
 from support.small_runs import dry_run, play, results_of
 

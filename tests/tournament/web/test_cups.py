@@ -20,7 +20,9 @@ STAGES = [
 
 
 def links_in(page):
-    return [html.unescape(link) for link in re.findall(r'(?:href|data-replay)="([^"#][^"]*)"', page)]
+    return [
+        html.unescape(link) for link in re.findall(r'(?:href|data-replay)="([^"#][^"]*)"', page)
+    ]
 
 
 @pytest.fixture(scope="module")
