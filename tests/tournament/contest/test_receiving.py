@@ -98,13 +98,11 @@ def test_the_latest_accepted_plays_unless_the_team_goes_back(contest):
 
     def playing_after(status):
         decide(contest, hand_in(contest, "ada", "x"), status)
+        assert list(map(submissions.playing_for, [1, 2])) == [submissions.playing()[1], None]
         return submissions.playing()[1].version
 
-    assert list(map(playing_after, [Status.ACCEPTED, Status.REJECTED, Status.ACCEPTED])) == [
-        1,
-        1,
-        2,
-    ]
+    verdicts = Status.ACCEPTED, Status.REJECTED, Status.ACCEPTED
+    assert list(map(playing_after, verdicts)) == [1, 1, 2]
     submissions.go_back_to(submissions.by_id(1))
     assert list(map(playing_after, [Status.REJECTED, Status.ACCEPTED])) == [1, 3]
 

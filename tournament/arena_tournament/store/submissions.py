@@ -24,7 +24,7 @@ _PLAYING = """id IN (
         (SELECT max(id) FROM submissions
          WHERE team = teams.id AND status = 'accepted' AND id > coalesce(chosen_at, 0)),
         chosen)
-    FROM teams)"""
+    FROM teams WHERE {})"""
 
 
 class TooManyUploadsError(ArenaError):
@@ -53,7 +53,10 @@ class Submissions:
 
     def playing(self) -> dict[int, Submission]:
         """Gives each team's latest accepted submission, or the one that it has gone back to."""
-        return {submission.team: submission for submission in self._where(_PLAYING)}
+        return {submission.team: submission for submission in self._where(_PLAYING.format("1"))}
+
+    def playing_for(self, team: int) -> Submission | None:
+        return next(iter(self._where(_PLAYING.format("teams.id = ?"), team)), None)
 
     def waiting(self) -> list[Submission]:
         """Lists those that are queued or building."""
