@@ -1,11 +1,12 @@
 """Results folders with stages, whose matches are real random play handed to imagined bots."""
 
 import random
+from dataclasses import replace
 from functools import cache
 
 from testbed.cups import imagined_ranks, seeding_of
 
-from arena_tournament.model.plan import BoardPlan, Plan
+from arena_tournament.model.plan import BoardPlan, Plan, Withdrawal
 from arena_tournament.schedule.stages.cup import cup_of
 from arena_tournament.store.packing import pack
 from arena_tournament.store.stage_results import ranked_block
@@ -34,29 +35,38 @@ def _handed_over(ranks, rng):
     return match._replace(id=rng.randbytes(8).hex(), deal=rng.randbytes(8).hex(), seats=seated)
 
 
-def make_cup(folder, names, stages, players=2, apart=25, rounds=1000, title="Test cup"):
-    """Stores so many rounds. Each bot is `apart` Elo weaker than the one before it."""
+def _store_plan(writer, title, conditions, stages, cup):
+    """Returns the ids of the tables."""
+    playing = (seed.version for seed in cup.seeding if not seed.withdrawn)
+    board = BoardPlan(
+        *(conditions, tuple(sorted(playing, key=lambda bot: bot.name)), 1, len(cup.tables)),
+        tuple(Withdrawal(seed.name, "It copied") for seed in cup.seeding if seed.withdrawn),
+        stages=tuple(stages),
+        seeding=cup.seeding,
+        stage_matches=cup.planned_matches,
+    )
+    return writer.set_plan(Plan(title, (board,)), {board.name: cup.tables})[board.name]
+
+
+def make_cup(folder, names, stages, players=2, apart=25, rounds=1000, title="Test cup", gone=()):
+    """Stores so many rounds, and then withdraws the bots in `gone`.
+
+    Each bot is `apart` Elo weaker than the one before it.
+    """
     conditions, seeding, rng = _conditions(players), seeding_of(names), random.Random(0)
     elo = {name: -apart * place for place, name in enumerate(names)}
-    entrants = tuple(sorted((seed.version for seed in seeding), key=lambda bot: bot.name))
     results = {}
     with StoreWriter(folder, title) as writer:
-        for number in range(rounds + 1):
+        for _ in range(rounds):
             cup = cup_of(stages, players, seeding, results)
-            board = BoardPlan(
-                *(conditions, entrants, 1, len(cup.tables)),
-                stages=tuple(stages),
-                seeding=seeding,
-                stage_matches=cup.planned_matches,
-            )
-            ids = writer.set_plan(Plan(title, (board,)), {board.name: cup.tables})[board.name]
-            unplayed = [table for table in cup.tables.values() if not table.played]
-            if not unplayed or number == rounds:
+            if not (unplayed := [table for table in cup.tables.values() if not table.played]):
                 break
-            blocks = []
+            ids, blocks = _store_plan(writer, title, conditions, stages, cup), []
             for key, wanted, _ in unplayed:
                 block = pack([_handed_over(r, rng) for r in imagined_ranks(key, wanted, elo)])
                 blocks.append((ids[key], 0, True, block))
                 results[key] = {0: ranked_block(key.table, block.ids, block.seats)}
             writer.add_blocks(blocks)
+        seeding = [replace(seed, withdrawn=seed.name in gone) for seed in seeding]
+        _store_plan(writer, title, conditions, stages, cup_of(stages, players, seeding, results))
     return folder

@@ -44,6 +44,21 @@ def test_every_tie_has_a_page_and_markup_stays_text(tmp_path, client_for, player
     assert ("No champion yet" in client.get("/overview").text) == (rounds < 99)
 
 
+@pytest.mark.parametrize("gone", [["ada"], ["ada", "bob"], ["ada", "bob", "cy"]])
+def test_no_link_breaks_when_bots_are_withdrawn_after_the_final(tmp_path, client_for, gone):
+    names, stages = ["ada", "bob", "cy", "di"], STAGES[2:]
+    client = client_for(make_cup(tmp_path, names, stages, apart=9000, gone=gone))
+    waiting, seen = {"/", "/present"}, set()
+    while waiting:
+        seen.add(address := waiting.pop())
+        page = client.get(address)
+        assert page.status_code == 200, address
+        followed = ("/tie", "/bot", "/api/matches/")
+        waiting |= {link for link in links_in(page.text) if link.startswith(followed)} - seen
+    (board,) = client.get("/api/leaderboard").json()["boards"]
+    assert {row["bot"] for row in board["places"]} == set(names) - set(gone)
+
+
 def test_a_ties_json_lists_its_matches(cup, client_for):
     client = client_for(cup)
     tie = client.get("/api/tie?stage=3&round=3&number=1").json()
