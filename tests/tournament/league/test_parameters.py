@@ -10,6 +10,7 @@ import pytest
 
 from arena_tournament.authoring.compare.duel import find_bot
 from arena_tournament.hosting.bots import bot_of
+from arena_tournament.launch.snapshot import take_snapshot
 from arena_tournament.league.bot_file import resolve_bot
 from arena_tournament.league.league_file import read_league
 from arena_tournament.model.errors import InputError
@@ -39,7 +40,8 @@ def ada(tmp_path, monkeypatch):
 
 
 def launched(entry):
-    return bot_of(entry, "hanamikoji", Settings(), Path("0123abcd.tar") if entry.program else None)
+    archive = entry.program and take_snapshot(entry.program, Path("snapshots").absolute())
+    return bot_of(entry, "hanamikoji", Settings(), archive)
 
 
 def league(*entries):
@@ -134,7 +136,16 @@ def test_values_are_part_of_a_version_which_does_not_show_them(ada):
     assert "375" not in version("ada:greed=0.375")
     assert version("builtin:search:effort=4000") == version("builtin:search")
     (ada / "bot.yaml").write_text("command: python bot.py")
-    assert version("ada") == "0123abcd"
+    assert "+" not in version("ada")
+
+
+def test_the_digest_of_values_cannot_be_worked_out_without_the_files(ada):
+    def digest():
+        return launched(resolve_bot("ada")).version.version.partition("+")[2]
+
+    first = digest()
+    (ada / "src/bot.py").write_text("")
+    assert first and digest() not in ("", first)
 
 
 def test_entries_set_values():

@@ -10,6 +10,7 @@ from arena_bots.builtin import builtin_location, load_builtin
 from arena_games.registry import game_class
 from arena_tournament.hosting.deals import key_id
 from arena_tournament.hosting.given import Given
+from arena_tournament.launch.snapshot import key_of_files
 from arena_tournament.model.bot import Bot, LaunchSpec, clocks_of
 from arena_tournament.model.conditions import Conditions
 from arena_tournament.model.errors import InputError
@@ -54,7 +55,9 @@ def bot_of(entry: Entry, game: str, settings: Settings, archive: Path | None = N
         version = f"{entry.builtin} r{builtin.revision}" + (f" effort {effort}" if effort else "")
     elif entry.program is not None:
         assert archive is not None
-        command, version = entry.program.command, version_with(archive.stem, entry.params)
+        command, version = entry.program.command, archive.stem
+        if entry.params:
+            version = version_with(version, entry.params, key_of_files(archive))
     grants = entry.grants
     spec = LaunchSpec(
         name=entry.name,

@@ -11,6 +11,7 @@ import tarfile
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO
 
@@ -26,7 +27,13 @@ from arena_tournament.launch.snapshot_files import (
 from arena_tournament.model.league import Program
 from arena_tournament.text.terminal import notify
 
-__all__ = ["SnapshotError", "left_out_by_include", "take_snapshot", "unpack_snapshot"]
+__all__ = [
+    "SnapshotError",
+    "key_of_files",
+    "left_out_by_include",
+    "take_snapshot",
+    "unpack_snapshot",
+]
 
 _ATTEMPTS = 3
 _CHUNK = 2**20
@@ -72,6 +79,18 @@ def take_snapshot(program: Program, folder: Path, exclude: Sequence[Path] = ()) 
         f"no snapshot of {source.name}: {changed} keeps changing; stop what is writing to it, or "
         "leave it out with `include` in bot.yaml"
     )
+
+
+@lru_cache
+def key_of_files(archive: Path) -> bytes:
+    """Gives a digest of a snapshot's files that, unlike its name, is never published."""
+    key = hashlib.sha256()
+    with _open_archive(archive) as tar:
+        for header in tar:
+            file = tar.extractfile(header) if header.isreg() else None
+            while file and (chunk := file.read(_CHUNK)):
+                key.update(chunk)
+    return key.digest()
 
 
 def left_out_by_include(program: Program) -> list[str]:
@@ -179,11 +198,8 @@ def unpack_snapshot(archive: Path, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = Path(tempfile.mkdtemp(".partial", dir=target.parent))
     try:
-        try:
-            with tarfile.open(archive, "r:", encoding="utf-8") as tar:
-                _extract(tar, partial)
-        except (tarfile.TarError, FileExistsError, NotADirectoryError) as error:
-            raise SnapshotError(f"the snapshot {archive} is damaged: {error}") from None
+        with _open_archive(archive) as tar:
+            _extract(tar, partial)
         partial.chmod(0o755)
         try:
             partial.rename(target)
@@ -192,6 +208,15 @@ def unpack_snapshot(archive: Path, target: Path) -> None:
                 raise
     finally:
         shutil.rmtree(partial, ignore_errors=True)
+
+
+@contextmanager
+def _open_archive(archive: Path) -> Iterator[tarfile.TarFile]:
+    try:
+        with tarfile.open(archive, "r:", encoding="utf-8") as tar:
+            yield tar
+    except (tarfile.TarError, FileExistsError, NotADirectoryError) as error:
+        raise SnapshotError(f"the snapshot {archive} is damaged: {error}") from None
 
 
 def _extract(tar: tarfile.TarFile, folder: Path) -> None:

@@ -26,14 +26,13 @@ class BotVersion:
         object.__setattr__(self, "identity", self.identity or self.name)
 
 
-def version_with(snapshot: str, parameters: Sequence[Parameter]) -> str:
+def version_with(snapshot: str, parameters: Sequence[Parameter], key: bytes) -> str:
     """Names the version of a bot's files with these values.
 
     A version is published, and tuned values are their author's work, so it has only their digest.
+    That is made under a `key` which only the files give, or anyone could try values until one fits.
     """
-    if not parameters:
-        return snapshot
-    digest = blake2b(values_json(parameters).encode(), digest_size=6)
+    digest = blake2b(values_json(parameters).encode(), digest_size=6, key=key)
     return f"{snapshot}{_PARAMS_MARK}{digest.hexdigest()}"
 
 
