@@ -34,11 +34,11 @@ from arena_tournament.launch.runtime import (
 from arena_tournament.launch.sandbox import bubblewrap, is_shown
 from arena_tournament.launch.surroundings import SandboxReport, ScratchFolder, Surroundings
 from arena_tournament.launch.temporary import forbids_programs
+from arena_tournament.launch.thread_limits import thread_limits
 from arena_tournament.model.bot import LaunchSpec
 from arena_tournament.model.folder import PACKAGES_FOLDER
 
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
-_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 _BOT_FOLDER, _SOCKET = "/bot", "/run/arena.sock"
 # Runtimes reserve far more than they touch, so the kernel's limit only backs up our measuring.
 _RESERVE_BYTES = 4 * 2**30
@@ -162,7 +162,7 @@ class Launcher:
             # So that the order of a set does not differ between two runs of a seeded league.
             "PYTHONHASHSEED": "0",
             "GRPC_VERBOSITY": "ERROR",
-            **dict.fromkeys(_THREAD_VARIABLES, str(spec.grants.threads or 1)),
+            **thread_limits(spec.grants.threads or 1),
             **kernel_environment(spec.game),
             **dict(spec.environment),
             "ARENA_ADDRESS": f"unix://{_SOCKET}",

@@ -5,6 +5,7 @@ store as other commands do. The two share only the results folder.
 """
 
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from arena_tournament.launch.thread_limits import thread_limits
 from arena_tournament.remote.certificates import site_files
 from arena_tournament.store.contest_database import CONTEST_FOLDER, ContestDatabase
 from arena_tournament.text.terminal import notify
@@ -72,6 +74,8 @@ class _SiteProcess:
             # It ends when this pipe closes, however the ladder ends.
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
+            # A refit's spare threads would only spin, on the cores that the bots need.
+            env=os.environ | thread_limits(1),
             pass_fds=[self._socket],
             start_new_session=True,
         )
