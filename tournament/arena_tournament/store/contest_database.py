@@ -41,6 +41,13 @@ _COLUMNS = {
         -- How often it could not be judged, and the Unix time of its next try.
         postponed INTEGER NOT NULL DEFAULT 0, due REAL NOT NULL DEFAULT 0""",
 }
+#: Each open page of a team asks for its own rows all the time, and the ladder for those that wait.
+_INDEXES = {
+    "submissions_of_team": "submissions (team, status)",
+    "submissions_by_status": "submissions (status)",
+    "challenges_of_team": "challenges (team)",
+    "challenges_by_status": "challenges (status)",
+}
 
 
 def has_contest(folder: Path) -> bool:
@@ -119,6 +126,8 @@ class ContestDatabase:
                 database.execute(f"PRAGMA user_version = {FORMAT}")
                 for name, columns in _COLUMNS.items():
                     database.execute(f"CREATE TABLE {name} ({columns})")
+                for name, columns in _INDEXES.items():
+                    database.execute(f"CREATE INDEX {name} ON {columns}")
 
 
 def _is_empty(database: sqlite3.Connection) -> bool:
