@@ -24,12 +24,17 @@ from arena_server.causes import Cause, Diagnosis
 from arena_server.tickets import hash_token
 from arena_tournament.contest.receiving import receive
 from arena_tournament.contest.roster import open_contest
+from arena_tournament.hosting.bots import bot_of
+from arena_tournament.launch.snapshot import take_snapshot
 from arena_tournament.league.league_file import read_league
 from arena_tournament.model.contest import Status
 from arena_tournament.model.ladder import CHALLENGE, LADDER
-from arena_tournament.model.plan import BoardPlan, Plan, Withdrawal
+from arena_tournament.model.league import Entry, Program, Settings
+from arena_tournament.model.plan import BoardPlan, Launching, Plan, Withdrawal
+from arena_tournament.model.stage import Format, Seed, SeededBy, Stage
 from arena_tournament.model.table import Round
 from arena_tournament.model.version import BotVersion
+from arena_tournament.schedule.stages.cup import cup_of
 from arena_tournament.store.challenges import Challenges
 from arena_tournament.store.ladder_writer import LadderWriter
 from arena_tournament.store.logs import append_log
@@ -38,6 +43,7 @@ from arena_tournament.store.submissions import Submissions
 from arena_tournament.store.teams import Teams
 from arena_tournament.store.writer import StoreWriter
 from arena_tournament.web.app import make_site
+from arena_tournament.web.play.human_matches import HumanMatches
 from support.stores import random_deal
 
 #: In seconds, by team: the evidence of its faults, which is a number and cannot hold a word.
@@ -74,10 +80,11 @@ class StoredContest:
         self.file.write_text(json.dumps(league))
         self.database = open_contest(read_league(self.file), self.folder)
 
-    def client(self, team=None, uploads=True, logs=False, url="http://localhost", **options):
+    def client(self, team=None, uploads=True, logs=False, url="http://localhost", play=False):
         """A browser, which is signed in if it is a team's."""
-        app = make_site(self.folder, logs=logs, human_matches=None, uploads=uploads)
-        client = TestClient(app, base_url=url, **options)
+        tables = HumanMatches(league_bots=True) if play else None
+        app = make_site(self.folder, logs=logs, human_matches=tables, uploads=uploads)
+        client = TestClient(app, base_url=url)
         if team:
             assert client.post("/join", data={"token": self.tokens[team]}).url.path == "/team"
         return client
@@ -101,7 +108,7 @@ class StoredContest:
 
     def enter(self, team, elo, name=None, **verdict):
         """Gives a team an accepted submission of this strength. A house bot has no submission."""
-        found, snapshot = self.teams.named(team), self._rng.randbytes(8).hex()
+        found, snapshot = self.teams.named(team), self._snapshot(team)
         if found:
             name = name or f"{secret(team, 'filename')}.zip"
             verdict = {"log": secret(team, "build")} | verdict
@@ -109,6 +116,12 @@ class StoredContest:
         self.made_up.now = self.now
         version = BotVersion(team, snapshot, identity=found.identity if found else "")
         self._playing[team] = self.made_up.enter(team, snapshot, elo, version.identity), version
+
+    def _snapshot(self, team):
+        source = self.file.with_name(self._rng.randbytes(8).hex())
+        source.mkdir()
+        (source / secret(team if team.isalpha() else "other", "member")).write_text(source.name)
+        return take_snapshot(Program(source, ("run",)), self.folder / "snapshots").stem
 
     def play_all(self, deals):
         self.made_up.now = self.now
@@ -131,18 +144,30 @@ class StoredContest:
         self._writer.add_blocks([(table, 0, True, pack(matches))], self.now.isoformat())
 
     def play_final(self, *teams, broken=None):
-        """Stores a final of two teams. A third, `broken`, has failed its trial."""
+        """Stores a knockout of two teams. A third, `broken`, has failed its trial.
+
+        In the browser, each of the two plays as `random` does, with no time for a move.
+        """
         versions = tuple(self._playing[team][1] for team in teams)
         gone = (
             [Withdrawal(broken, secret(broken, "trial"), secret(broken, "log"))] if broken else []
         )
+        stages = (Stage(Format.KNOCKOUT, 2, extra_deals=0),)
+        seeding = tuple(Seed(one.name, one.identity, SeededBy.LADDER, one) for one in versions)
+        [table] = cup_of(stages, 2, seeding, {}).tables
         board = BoardPlan(self.made_up.conditions, versions, 2, 1, tuple(gone))
-        with StoreWriter(self.folder, "Spring course") as writer:
-            tables = writer.set_plan(Plan("Spring course", (board,)), {board.name: [teams]})
+        board = replace(board, stages=stages, seeding=seeding, stage_matches=4)
+        settings = Settings(move_time=1e-9, time_bank=0, start_time=120)
+        specs = {
+            team: replace(spec, params=json.dumps({"book": secret(team, "parameter")}))
+            for team in teams
+            for spec in [bot_of(Entry(team, builtin="random"), board.name, settings).spec]
+        }
+        plan = Plan("Spring course", (board,), launching=Launching("auto", (), {board.name: specs}))
+        with StoreWriter(self.folder, plan.name) as writer:
+            key = writer.set_plan(plan, {board.name: [table]})[board.name][table]
             names = [version.name for version in sorted(versions, key=lambda one: one.identity)]
-            writer.add_blocks(
-                [(tables[board.name][teams], 0, True, pack(self._faulty_deals(names)))]
-            )
+            writer.add_blocks([(key, 0, True, pack(self._faulty_deals(names)))])
 
     def _faulty_deals(self, names):
         matches = []
@@ -188,7 +213,7 @@ def make_contest_of_secrets(parent, final=False):
 
 def links_in(page):
     """The addresses on this site that a page leads to."""
-    found = re.findall(r'(?:href|data-replays|data-status)="(/[^"#]*)', page)
+    found = re.findall(r'(?:href|data-replays?|data-status)="(/[^"#]*)', page)
     return {unescape(address) for address in found if not address.startswith("/static")}
 
 

@@ -54,18 +54,23 @@ class Access:
 
     def match(self, match: StoredMatch) -> StoredMatch:
         """Returns the match as this visitor may see it."""
-        names, moves = [bot.name for bot in match.bots], match.record.moves
-        faults = tuple(self._fault(fault, names[fault.seat]) for fault in match.record.faults)
+        # By identity, since a bot that has left, or a seat in the browser, may have a team's name.
+        own = self.team and self.team.identity
+        shown = {seat for seat, bot in enumerate(match.bots) if self.logs or bot.identity == own}
+        faults = tuple(
+            fault if fault.seat in shown else self._others_match_fault(fault)
+            for fault in match.record.faults
+        )
         return match._replace(
             record=match.record._replace(faults=faults),
             diagnoses={
-                seat: found if self._shows_details(names[seat]) else found._replace(evidence={})
+                seat: found if seat in shown or not self.contest else found._replace(evidence={})
                 for seat, found in match.diagnoses.items()
             },
             notes={
                 place: note
                 for place, note in match.notes.items()
-                if (seat := moves[place][0]) is not None and self.shows_log(names[seat])
+                if match.record.moves[place][0] in shown
             },
         )
 
@@ -86,14 +91,8 @@ class Access:
         team = self.contest and Teams(self.contest).named(gone.bot)
         return Withdrawal(gone.bot, team.withdrawn or _PRIVATE_REASON if team else gone.reason)
 
-    def _shows_details(self, bot: str) -> bool:
-        return self.contest is None or self.shows_log(bot)
-
-    def _fault(self, fault: Fault, bot: str) -> Fault:
-        return fault._replace(
-            message=fault.message if self._shows_details(bot) else _PRIVATE_MESSAGE,
-            log=fault.log if self.shows_log(bot) else "",
-        )
+    def _others_match_fault(self, fault: Fault) -> Fault:
+        return fault._replace(message=_PRIVATE_MESSAGE if self.contest else fault.message, log="")
 
     def _others_fault(self, fault: LoggedFault) -> LoggedFault:
         if self.contest is None:

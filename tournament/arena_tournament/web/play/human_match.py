@@ -20,7 +20,6 @@ from arena_tournament.hosting.host import Host
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.league import Board, Settings
 from arena_tournament.model.match import StoredMatch
-from arena_tournament.model.version import BotVersion
 from arena_tournament.text.terminal import notify
 from arena_tournament.web.errors import NotFoundError, OutOfTurnError
 from arena_tournament.web.play.opponents import NO_CLOCK
@@ -134,7 +133,7 @@ class HumanMatch:
             seated.id,
             seated.id,
             conditions_of(board, Settings(), None),
-            tuple(BotVersion(name, "") for name in self.setup.names),
+            self.setup.players,
             (),
             record,
             sandboxed=False,

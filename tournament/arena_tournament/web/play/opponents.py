@@ -22,6 +22,8 @@ class Opponent(NamedTuple):
     name: str
     bot: StoredBot
     in_league: bool
+    #: As the results know a bot of the league.
+    identity: str = ""
 
 
 class Opponents:
@@ -79,7 +81,8 @@ class Opponents:
             why_unconfined(bot.sandbox)
         except ArenaError as error:
             raise InputError(str(error)) from error
-        return Opponent(name, bot, in_league=True)
+        identity = next(one.identity for one in plan.entrants if one.name == name)
+        return Opponent(name, bot, in_league=True, identity=identity)
 
     def find(self, choice: str, game: str, board: str | None) -> Opponent:
         """Makes a form's choice ready to play."""

@@ -107,7 +107,8 @@ class SceneMaker:
             Told(seat, in_second_person(words, PERSON, own=seat == person))
             for seat, words in self._drawing.recount(view, names)
         ]
-        replay = replay_of(match, person, person, self._last_position)
+        # A fault's evidence may be private. The replay afterwards has what this person may see.
+        replay = replay_of(match._replace(diagnoses={}), person, person, self._last_position)
         self._last_position = len(match.record.moves)
         picture = self._drawing.draw_view(view, names)
         return replace(self.waiting, picture=picture, moves=moves, replay=replay)

@@ -11,6 +11,7 @@ from arena_games.game import AnyGame, OptionError
 from arena_games.registry import UnknownGameError, game_class
 from arena_tournament.hosting.host import HostSettings
 from arena_tournament.model.errors import InputError
+from arena_tournament.model.version import BotVersion
 from arena_tournament.text.terminal import printable
 from arena_tournament.web.parameters import whole_number
 from arena_tournament.web.play.opponents import Opponent, Opponents
@@ -38,6 +39,13 @@ class Setup(NamedTuple):
             names.append(next(free) if counts[name] > 1 else name)
         names.insert(self.seat, PERSON)
         return names
+
+    @property
+    def players(self) -> tuple[BotVersion, ...]:
+        identities = [other.identity for other in self.opponents]
+        identities.insert(self.seat, "")
+        seats = zip(self.names, identities, strict=True)
+        return tuple(BotVersion(name, "", identity=identity) for name, identity in seats)
 
     @property
     def against(self) -> str:
