@@ -18,10 +18,15 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import httpx
+from testbed.large_ladder import write_large_ladder
+from testbed.large_store import MadeUpBlocks
+from testbed.pages import LIMIT
+from testbed.processes import busy_processes
 
 from arena_server.tickets import hash_token
 from arena_tournament.contest.receiving import receive
 from arena_tournament.model.contest import Status
+from arena_tournament.model.folder import RESULTS_FILE
 from arena_tournament.model.ladder import LADDER
 from arena_tournament.model.table import Round
 from arena_tournament.store.contest_database import ContestDatabase, has_contest
@@ -31,23 +36,21 @@ from arena_tournament.store.submissions import Submissions
 from arena_tournament.store.teams import Teams
 from arena_tournament.web.contest.address import read_site_address
 from arena_tournament.web.contest.process import serving_site
-from testbed.large_ladder import write_large_ladder
-from testbed.large_store import MadeUpBlocks
-from testbed.pages import LIMIT
-from testbed.processes import busy_processes
 
 _TEAM, _TOKEN = "team-001", "token"
 _BUILD_LOG = "Collecting a package\n" * 100
 
 
-def write_contest(folder: Path, teams: int, versions: int) -> None:
-    played = write_large_ladder(folder, teams, versions)
+def add_teams(folder: Path) -> None:
+    """Gives each version of a made-up ladder its team and its submission."""
+    with Results(folder) as results:
+        versions = results.ladder_versions(results.plan.boards[0])
     contest = ContestDatabase(folder, create=True)
     # The made-up identities count from 0 and teams from 1, so the first bot is no team's.
-    for name, snapshot in (key for key in played if key[0] != "team-000"):
-        team = Teams(contest).enter(name)
+    for version in (versions[key] for key in sorted(versions) if versions[key].name != "team-000"):
+        team = Teams(contest).enter(version.name)
         kept = receive(contest, team, Path(__file__), "bot.py", True, datetime.now(UTC))
-        verdict = replace(kept, status=Status.ACCEPTED, snapshot=snapshot, log=_BUILD_LOG)
+        verdict = replace(kept, status=Status.ACCEPTED, snapshot=version.version, log=_BUILD_LOG)
         Submissions(contest).record(verdict)
     Teams(contest).set_token_hashes({Teams(contest).enter(_TEAM).id: hash_token(_TOKEN)})
 
@@ -92,7 +95,9 @@ def measure(folder: Path, seconds: float) -> bool:
                 times[name].append(client.get(address).raise_for_status().elapsed.total_seconds())
                 time.sleep(0.1)
             fits.add(matches := client.get("/api/ladder").json()["boards"][0]["matches"])
-    print(f"{len(versions)} bots, {matches:,} matches, and {len(fits) - 1} refits meanwhile\n")
+        download = client.get("/team/matches.zip").raise_for_status().elapsed.total_seconds()
+    print(f"{len(versions)} bots, {matches:,} matches, and {len(fits) - 1} refits meanwhile")
+    print(f"A team's download of its matches took {download:.1f} s.\n")
     print("| Page | Median | Slowest |\n|---|--:|--:|")
     for name, taken in times.items():
         print(f"| {name} | {statistics.median(taken) * 1000:.0f} ms | {max(taken) * 1000:.0f} ms |")
@@ -104,12 +109,14 @@ def main() -> None:
     parser.add_argument("--teams", type=int, default=300)
     parser.add_argument("--versions", type=int, default=10)
     parser.add_argument("--seconds", type=float, default=45)
-    parser.add_argument("--folder", type=Path, help="keep the made-up contest here, for next time")
+    parser.add_argument("--folder", type=Path, help="keep the made-up ladder here, or reuse it")
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = asked.folder or Path(scratch)
+        if not (folder / RESULTS_FILE).exists():
+            write_large_ladder(folder, asked.teams, asked.versions)
         if not has_contest(folder):
-            write_contest(folder, asked.teams, asked.versions)
+            add_teams(folder)
         if not measure(folder, asked.seconds):
             sys.exit(f"A page took more than {LIMIT * 1000:.0f} ms.")
 

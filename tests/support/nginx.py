@@ -1,5 +1,6 @@
 """A real nginx on loopback, with the settings that the docs give."""
 
+import os
 import re
 import socket
 import subprocess
@@ -37,8 +38,10 @@ def nginx(folder, port, site_port):
         server = server.replace(documented, str(ours))
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     paths = "".join(f"{kind}_temp_path {folder / kind};\n" for kind in kinds)
+    # Run by root, it looks for the group `nobody`, which Debian lacks.
+    user = "user root;\n" if os.geteuid() == 0 else ""
     (folder / "nginx.conf").write_text(
-        f"daemon off;\nmaster_process off;\npid {folder}/pid;\nevents {{}}\n"
+        f"{user}daemon off;\nmaster_process off;\npid {folder}/pid;\nevents {{}}\n"
         f"http {{\naccess_log {folder}/access.log;\n{paths}{server}}}\n"
     )
 

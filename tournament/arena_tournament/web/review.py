@@ -198,7 +198,9 @@ def read_review(folder: Path) -> Review:
             BoardReview(plan, rated, results.outcomes(plan), results.block_times(plan))
             for plan, rated in zip(results.plan.boards, leaderboard.boards, strict=True)
         )
-        unplayed = sum(board.plan.planned_matches - board.rated.matches for board in boards)
+        # A ladder plans nothing ahead.
+        planned = [board for board in boards if not board.plan.ladder]
+        unplayed = sum(board.plan.planned_matches - board.rated.matches for board in planned)
         to_play = seconds_left(results.latest_arrivals(), unplayed)
         revision, origin = revision_of(results, leaderboard.running), results.origin
     for board in leaderboard.boards:

@@ -18,7 +18,7 @@ from support.command import TOURNAMENT, tournament
 from support.contest_sites import links_in, secrets_in, text_of_download
 from support.nginx import free_port, nginx
 from support.toolchains import require_sandbox
-from support.websites import visiting
+from support.websites import text_problems, visiting
 
 pytestmark = pytest.mark.slow
 
@@ -129,6 +129,9 @@ def test_a_team_improves_and_nobody_else_sees_its_secrets(browser, tmp_path):
         expect(bob.locator("#asked .results a").first).to_be_visible()
         visitor.goto("/")
         expect(visitor.locator("tr[data-bot=ada]")).to_contain_text("v1")
+        assert text_problems(ada) + text_problems(visitor) == []
+        visitor.goto("/rules")
+        assert text_problems(visitor) == []
 
         pages = links_in(ada.content()) | links_in(bob.content()) | {"/bot?name=ada"}
         pages |= {f"/api{page}" for page in pages} | {"/api/submissions/1", "/api/leaderboard"}

@@ -1,5 +1,6 @@
 import re
 import threading
+from datetime import timedelta
 
 import pytest
 from testbed.processes import wait_for
@@ -33,6 +34,20 @@ def test_the_ladder_has_each_teams_current_version_and_its_movement(contest):
     assert [period["version"] for period in history] == [1, 2]
 
 
+def test_the_pages_of_any_league_fit_a_ladder(tmp_path):
+    contest = StoredContest(tmp_path)
+    with contest.ladder() as ladder:
+        contest.enter("bob", 1500)
+        for _ in range(4):
+            contest.now += timedelta(minutes=1)
+            contest.enter("ada", 1500)
+            contest.play_all(1)
+        ladder.store_plan()
+        status = contest.client().get("/api/status").json()
+    assert (status["state"], status["seconds_left"]) == ("running", None)
+    assert "Version 4 current" in words_of(contest.client().get("/bot?name=ada").text)
+
+
 def test_a_team_is_told_whether_it_improved(contest):
     page = words_of(contest.client("ada").get("/team").text)
     assert "Your bot improved: version 2 is stronger than version 1." in page
@@ -62,7 +77,7 @@ def test_after_the_final_the_site_and_a_report_show_both(tmp_path):
     client = contest.client("ada")
     first, ladder = client.get("/").text, client.get("/ladder").text
     assert "Stronger<br>than next" in first and 'href="/ladder"' in first
-    assert "Ratings over time" in ladder and "See the final" in ladder
+    assert "Ratings over time" in ladder and "See the final" in ladder and "Paused" not in ladder
     page = client.get("/team").text
     assert 'id="upload"' not in page and "The contest closed on 1 Jan 2020" in page
     assert {client.get(address).status_code for address in links_in(page)} == {200}
@@ -95,7 +110,10 @@ def test_every_link_leads_on_and_no_text_becomes_markup(tmp_path):
         assert response.status_code == 200, address
         pages += [response.text] * response.headers["content-type"].startswith("text/html")
     assert len(pages) > 10
-    assert not [page for page in pages if "<hostile>" in page or "' hostile=1" in page]
+    assert not [page for page in pages if "<hostile>" in page]
+    # A quote is harmless in a replay's embedded JSON.
+    markup = [re.sub('<script type="application/json".*', "", page) for page in pages]
+    assert not [page for page in markup if "' hostile=1" in page]
 
 
 def test_challenges_are_checked_and_limited(tmp_path):

@@ -19,6 +19,8 @@ from arena_tournament.web.contest.process import serving_site
 from support.command import TOURNAMENT
 from support.contest_sites import StoredContest
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def contest(tmp_path_factory):
@@ -40,7 +42,6 @@ def site_for(contest, team):
     return SiteClient(contest.url, contest.tokens.get(team, team), contest.certificate, False)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("verdict", "status", "printed"),
     [
@@ -100,7 +101,6 @@ def test_each_mistake_is_named(contest, bot):
         hand_in(bot, SiteClient(f"http://127.0.0.1:{silent.getsockname()[1]}", "t", None, False))
 
 
-@pytest.mark.slow
 def test_a_site_that_dies_is_started_again_and_ends_with_its_block(tmp_path):
     contest = StoredContest(tmp_path)
 

@@ -58,8 +58,10 @@ class ContestReview:
         return game_title(board.name) if board.name == board.plan.conditions.game else board.name
 
     def state_of(self, board: LadderBoard) -> str:
-        """Gives the ladder's own state, or else "stopped"."""
-        return board.state if self.running or board.state is LadderState.CLOSED else "stopped"
+        """Gives the ladder's own state, or "stopped" if it could go on but is not running."""
+        if self.running or board.state is LadderState.CLOSED:
+            return board.state
+        return LadderState.CLOSED if self.closed else "stopped"
 
     def name_of(self, version: BotVersion) -> str:
         return self.names.get(version.identity, version.name)
@@ -67,6 +69,10 @@ class ContestReview:
     def number_of(self, version: BotVersion) -> int | None:
         """Gives None for a house bot."""
         return self.numbers.get((version.identity, version.version.partition("#")[0]))
+
+    def number_by_name(self, bot: str, version: str) -> int | None:
+        identity = next((key for key, name in self.names.items() if name == bot), "")
+        return self.number_of(BotVersion(bot, version, identity=identity))
 
     def row_of(self, board: LadderBoard, identity: str) -> LadderRow | None:
         return self._rows[board.name].get(identity)

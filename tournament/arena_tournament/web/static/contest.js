@@ -71,7 +71,7 @@
     for (const element of document.querySelectorAll("[data-until]")) {
       const deadline = new Date(element.dataset.until);
       const seconds = (deadline - Date.now()) / 1000;
-      element.textContent = seconds > 0 ? `, ${timeLeft(seconds)}` : "";
+      element.textContent = seconds > 0 ? `(${timeLeft(seconds)})` : "";
       element.parentElement.title = `Your time: ${deadline.toLocaleString()}`;
     }
   };
