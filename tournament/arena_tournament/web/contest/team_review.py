@@ -89,7 +89,7 @@ def read_team_state(database: ContestDatabase, contest: ContestReview, team: Tea
     return TeamState(
         team,
         own,
-        submissions.playing().get(team.id),
+        submissions.playing_for(team.id),
         Challenges(database).of_team(team.id)[::-1][:_LATEST_CHALLENGES],
         max(0, contest.terms.submissions_a_day - used),
     )
