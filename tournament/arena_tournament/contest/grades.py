@@ -61,7 +61,8 @@ class Grades:
         for board, prefix in prefixes.items() or [("", "")]:
             placing = grade.placings.get(board)
             yield f"{prefix}place", placing.place if placing else None
-            yield f"{prefix}elo", round(placing.elo) if placing else None
+            elo = placing.elo if placing else None
+            yield f"{prefix}elo", None if elo is None else round(elo)
             yield f"{prefix}error", round(placing.error) if placing and placing.error else None
             yield f"{prefix}matches", placing.matches if placing else None
             yield f"{prefix}faults", placing.faults if placing else None

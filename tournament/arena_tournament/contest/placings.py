@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
-from math import inf
 
 import numpy as np
 
@@ -17,36 +16,33 @@ class Placing:
     version: BotVersion
     #: Among the teams of its pool. Equals share a place. None while stages are being played.
     place: int | None
-    elo: float
-    error: float | None
-    matches: int
-    faults: int
+    #: None for a bot that has a place in the stages, and no match that is rated.
+    elo: float | None = None
+    error: float | None = None
+    matches: int = 0
+    faults: int = 0
 
 
 def placings(plan: BoardPlan, board: RatedBoard, teams: Set[str]) -> dict[str, Placing]:
-    """Places the rated bots that have one of these identities."""
+    """Places the bots that have one of these identities, and a rating or a place in the stages."""
     versions = {version.name: version for version in plan.entrants if version.identity in teams}
     rows = [row for row in board.ratings if row.bot in versions]
-    return {
-        versions[row.bot].identity: Placing(
-            versions[row.bot],
-            _place(board, row, rows),
-            row.elo,
-            row.error,
-            row.matches,
-            row.faults,
-        )
-        for row in rows
-    }
+    places = _places(board, rows, versions.keys())
+    found = {bot: Placing(versions[bot], place) for bot, place in places.items()}
+    for row in rows:
+        version, place = versions[row.bot], places.get(row.bot)
+        found[row.bot] = Placing(version, place, row.elo, row.error, row.matches, row.faults)
+    return {placing.version.identity: placing for placing in found.values()}
 
 
-def _place(board: RatedBoard, row: Standing, teams: Sequence[Standing]) -> int | None:
+def _places(board: RatedBoard, rows: Sequence[Standing], teams: Set[str]) -> dict[str, int]:
     if board.cup is None:
-        return 1 + sum(other.pool == row.pool and other.place < row.place for other in teams)
-    places = board.cup.places
-    if row.bot not in places:
-        return None
-    return 1 + sum(places.get(other.bot, inf) < places[row.bot] for other in teams)
+        return {
+            row.bot: 1 + sum(other.pool == row.pool and other.place < row.place for other in rows)
+            for row in rows
+        }
+    places = {bot: place for bot, place in board.cup.places.items() if bot in teams}
+    return {bot: 1 + sum(other < own for other in places.values()) for bot, own in places.items()}
 
 
 def scores_against(results: Results, plan: BoardPlan, opponent: str) -> dict[str, float]:
