@@ -12,7 +12,7 @@ from arena_tournament.store.ladder_deals import LadderDeals
 from arena_tournament.store.reader import Results
 
 #: In virtual draws. A bot that is lucky meets stronger ones, which would stretch the scale.
-LADDER_PRIOR = 3.0
+LADDER_PRIOR = 5.0
 #: Exact intervals take a time that grows with the cube of the number of versions.
 _MOST_EXACT = 800
 

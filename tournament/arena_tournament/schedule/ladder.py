@@ -17,10 +17,11 @@ from arena_tournament.model.table import Round
 from arena_tournament.schedule.ladder_field import ENOUGH_DUELS, Field, Version
 from arena_tournament.schedule.scheduler import NoBlock, Scheduler
 
-#: The share of tables whose opponents are of any strength. They keep the scale from drifting.
-_FAR_SHARE = 0.05
-#: An opponent 50 Elo away is chosen half as often as an equal, and one 180 away 1% as often.
-_REACH = 0.55
+#: The share of tables whose opponents are of any strength. With fewer, the scale stretches: a bot
+#: that is lucky meets stronger ones, and its intervals cover too seldom.
+_FAR_SHARE = 0.15
+#: An opponent 50 Elo away is chosen half as often as an equal, and one 200 away 1% as often.
+_REACH = 0.6
 #: How much more often an opponent is chosen if it has something to learn too.
 _UNSETTLED_WEIGHT = 3
 #: Neighbours are within 70 Elo. A version with few gets less time, since its place is clear.
