@@ -8,12 +8,13 @@ import threading
 import time
 from contextlib import suppress
 
+from arena_tournament.launch.thread_limits import thread_limits
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.model.match import StoredMatch
 from arena_tournament.reporting.analysis.moves import JudgedMove, judge_seat
 
 # A network's products are small, so more threads only contend, and may round otherwise.
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_ONE_THREAD = thread_limits(1)
 
 
 class JudgeProcess:
