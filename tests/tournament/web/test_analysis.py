@@ -65,6 +65,7 @@ def test_a_seat_is_given_only_its_own_analysis_even_without_a_cache(folder, clie
         assert [(move["move"], move["played"]) for move in own["moves"]] == played
     assert client.get(f"{address}?seat=2").status_code == 400
     assert client.get("/api/bot/analysis?name=eve").status_code == 404
+    assert client.get("/api/bot/analysis").json()["error"].endswith("as in ?name=greedy")
 
     assert "being analysed" in client.get("/bot?name=ada").text
     worst = settled(client, "/api/bot/analysis?name=ada")["worst"]

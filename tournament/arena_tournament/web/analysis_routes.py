@@ -76,7 +76,7 @@ class AnalysisRoutes:
     def _bot(self, request: Request) -> Response:
         review, bot = self._reviews.current(), request.query_params.get("name")
         if not bot:
-            raise InputError("say which bot, as in /api/bot/analysis?name=greedy")
+            raise InputError("say which bot, as in ?name=greedy")
         board = review.board(request.query_params.get("board") or None, bot)
         board.number_of(bot)
         listing, failure = self.listing(review, board, bot) or Listing(0, []), None
