@@ -139,6 +139,10 @@ def test_a_person_who_plays_a_teams_bot_is_not_told_why_it_faulted(tmp_path):
                 text = client.get(address, headers=headers).raise_for_status().text
                 assert "Measured" not in text and not secrets_in(text), address
         assert "runs out of time" in client.get(f"/api{table}").text
+        own = client.post("/play", data=form, headers=contest.bearer("ada")).url.path
+        while (scene := client.get(f"/api{own}")).json()["state"] == "waiting":
+            pass
+        assert "Measured" in scene.text
         for address in after:
             assert "Measured" in client.get(address, headers=contest.bearer("ada")).text
 

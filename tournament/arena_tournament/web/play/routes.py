@@ -50,6 +50,7 @@ class PlayRoutes:
     async def _begin(self, request: Request) -> Response:
         fields = await posted_fields(request)
         setup = await run_in_threadpool(lambda: read_setup(fields, self._opponents()))
+        setup = setup._replace(access=await run_in_threadpool(access_of, request))
         return RedirectResponse(f"/play/{await self._matches.seat(setup)}", 303)
 
     def _table_page(self, request: Request) -> Response:

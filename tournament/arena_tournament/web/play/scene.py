@@ -55,6 +55,7 @@ class SceneMaker:
 
     def __init__(self, setup: Setup) -> None:
         self._game, self._drawing = setup.game, drawing_of(setup.game)
+        self._access = setup.access
         self._last_view: Any = None
         self._last_position = 0
         self.waiting = Scene("waiting", setup.seat, setup.names)
@@ -107,8 +108,7 @@ class SceneMaker:
             Told(seat, in_second_person(words, PERSON, own=seat == person))
             for seat, words in self._drawing.recount(view, names)
         ]
-        # A fault's evidence may be private. The replay afterwards has what this person may see.
-        replay = replay_of(match._replace(diagnoses={}), person, person, self._last_position)
+        replay = replay_of(self._access.match(match), person, person, self._last_position)
         self._last_position = len(match.record.moves)
         picture = self._drawing.draw_view(view, names)
         return replace(self.waiting, picture=picture, moves=moves, replay=replay)

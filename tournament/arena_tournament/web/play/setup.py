@@ -13,6 +13,7 @@ from arena_tournament.hosting.host import HostSettings
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.version import BotVersion
 from arena_tournament.text.terminal import printable
+from arena_tournament.web.access import Access
 from arena_tournament.web.parameters import whole_number
 from arena_tournament.web.play.opponents import Opponent, Opponents
 
@@ -27,6 +28,8 @@ class Setup(NamedTuple):
     seat: int
     #: The form that asks for such a match again.
     fields: Mapping[str, str]
+    #: What the person may see of the bots.
+    access: Access = Access()
 
     @property
     def names(self) -> list[str]:
