@@ -24,6 +24,7 @@ def finished_parts(block: Block, result: BlockResult) -> Iterator[tuple[Block, B
             result.waited * share,
             result.deaths if first else {},
             result.stalls if first else {},
+            missing_cap=result.missing_cap,
         )
         yield replace(block, numbers=numbers), part
         first = False

@@ -24,6 +24,7 @@ from arena_tournament.launch.janitor import Janitor
 from arena_tournament.launch.launcher import Launcher
 from arena_tournament.launch.machine import MachineError, machine_failures, require_spare_capacity
 from arena_tournament.launch.player import LaunchedPlayer
+from arena_tournament.launch.sandbox import missing_cap
 from arena_tournament.launch.snapshot import take_snapshot, unpack_snapshot
 from arena_tournament.launch.temporary import temporary_folder
 from arena_tournament.launch.warm_players import WarmPlayers
@@ -189,6 +190,7 @@ class Host:
             dict(+deaths),
             stalls,
             unplayed,
+            None if self.unconfined else missing_cap(),
         )
 
 

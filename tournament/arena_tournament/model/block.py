@@ -62,3 +62,5 @@ class BlockResult(NamedTuple):
     stalls: Mapping[str, float] = _NONE
     #: The numbers that `packed` lacks, because the budget ran out. Only the driver sees any.
     unplayed: Set[int] = frozenset()
+    #: What their sandbox cannot cap on that machine.
+    missing_cap: str | None = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from arena_tournament.launch.confinement import worth_a_warning
+from arena_tournament.launch.confinement import warn_of_missing_cap, worth_a_warning
 from arena_tournament.model.block import BlockResult
 from arena_tournament.store.logs import append_log
 from arena_tournament.store.writer import StoreWriter
@@ -25,6 +25,7 @@ class BotLogs:
 
     def keep(self, result: BlockResult, heading: str = "") -> None:
         self.append(result.logs, heading)
+        warn_of_missing_cap(result.missing_cap)
         if worth_a_warning(result.unconfined) and not self._told_of_sandbox:
             self._told_of_sandbox = True
             notify(
