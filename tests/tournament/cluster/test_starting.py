@@ -101,6 +101,19 @@ def test_a_cluster_is_never_replaced_by_this_process(without_ray, monkeypatch, t
     assert "Choose a lasting folder with --out" in capsys.readouterr().err
 
 
+def test_a_plain_league_imports_nothing_that_only_contests_stages_or_the_web_need(tmp_path):
+    write_league(tmp_path, ["random", "greedy"])
+    # The league's start is what counts, so it stops where the workers would start.
+    stopping = (
+        "from arena_tournament.cluster import placement\n"
+        "placement.with_workers = lambda *_: sys.exit(print(*sys.modules, file=sys.stderr))"
+    )
+    modules = set(run_after(stopping, "league.yaml", cwd=tmp_path).split())
+    rooms = ("web", "reporting", "contest.judging", "contest.intake", "schedule.stages.cup")
+    assert "arena_tournament.run.league_run" in modules
+    assert not modules & {"numpy", "jinja2", *(f"arena_tournament.{room}" for room in rooms)}
+
+
 @pytest.mark.slow
 def test_the_example_league_gives_the_same_export_without_ray(tmp_path):
     exports = []

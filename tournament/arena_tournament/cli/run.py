@@ -7,6 +7,7 @@ import typer
 
 from arena_tournament import read_leaderboard
 from arena_tournament.cli.listening import Insecure, PublicAddress, Tls, TlsCert, TlsKey
+from arena_tournament.cli.worker_options import RayAddress, Workers
 from arena_tournament.model.errors import InputError
 from arena_tournament.model.folder import default_folder
 from arena_tournament.text.terminal import notify, printable
@@ -18,13 +19,8 @@ def run(
         Path | None,
         typer.Option(metavar="DIR", help="The results folder.  [default: results/<file's stem>]"),
     ] = None,
-    workers: Annotated[
-        int | None,
-        typer.Option(min=1, metavar="N", help="Tables played at once.  [default: one a core]"),
-    ] = None,
-    ray_address: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on this Ray cluster.")
-    ] = None,
+    workers: Workers = None,
+    ray_address: RayAddress = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what would be played, and how long at worst.")
     ] = False,
@@ -55,12 +51,17 @@ def run(
 ) -> None:
     """Play a league, or what is missing of it, and print its leaderboards."""
     from arena_tournament.contest.entries import read_with_teams
-    from arena_tournament.contest.final import read_for_final
     from arena_tournament.league.quantities import parse_time_limit
+    from arena_tournament.store.contest_database import has_contest
 
     folder = out or default_folder(league_file)
     seconds = parse_time_limit(time_limit)
-    league = (read_with_teams if dry_run or tokens_only else read_for_final)(league_file, folder)
+    if has_contest(folder) and not (dry_run or tokens_only):
+        from arena_tournament.contest.final import read_for_final
+
+        league = read_for_final(league_file, folder)
+    else:
+        league = read_with_teams(league_file, folder)
 
     remote = None
     if any(entry.remote for entry in league.entries):

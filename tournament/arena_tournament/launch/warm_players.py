@@ -46,7 +46,9 @@ class WarmPlayers:
         """A player for each spec. Those that are not warm start when they are first needed."""
         players = [self._take(spec, lane) for spec in specs]
         self._busy.update(players)
-        self._evict()
+        # Reading the limits takes milliseconds, and only a new process needs room.
+        if any(player.connection is None for player in players):
+            self._evict()
         try:
             yield players
         except BaseException:

@@ -25,7 +25,6 @@ from arena_tournament.run.lineup import Lineup, line_up, plan_of
 from arena_tournament.run.private_paths import hidden_folders, private_paths
 from arena_tournament.run.progress import LeagueProgress
 from arena_tournament.run.recall import begin_run
-from arena_tournament.run.stage_rounds import StageRounds
 from arena_tournament.run.trials import play_trials
 from arena_tournament.schedule.in_turn import InTurn
 from arena_tournament.schedule.passes import Backlog, Passes
@@ -53,6 +52,9 @@ def league_passes(lineups: Mapping[str, Lineup], results: Results) -> Scheduler:
     staged: dict[Hashable, Scheduler] = {}
     for name, lineup in lineups.items():
         if lineup.board.stages:
+            # Imported here, so that a league without stages starts sooner.
+            from arena_tournament.run.stage_rounds import StageRounds
+
             staged[name] = StageRounds(lineup, results)
             continue
         lineup.plan_league_tables(results)
@@ -74,7 +76,7 @@ def play_league(
     make_scheduler: MakeScheduler = league_passes,
 ) -> None:
     """Plays what the folder lacks. A league with remote bots needs `remote`."""
-    if placement.ray_address is None:
+    if placement.cluster is None:
         why_unconfined(league.settings.sandbox)
     for board in league.boards:
         # It warns if a kernel is missing, which nobody would hear from a worker.

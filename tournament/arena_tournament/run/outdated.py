@@ -13,7 +13,6 @@ from arena_tournament.model.plan import BoardPlan
 from arena_tournament.model.table import NO_ROUND, TableInRound
 from arena_tournament.model.version import BotVersion, without_params
 from arena_tournament.run.lineup import Lineup
-from arena_tournament.run.stage_changes import loss_in_stages
 from arena_tournament.store.reader import Results
 from arena_tournament.text.amounts import counted, size_text
 
@@ -34,6 +33,9 @@ def outdated_lines(lineups: Sequence[Lineup], results: Results, given: Given) ->
         if (lineup := by_name.get(earlier.name)) is None:
             lost, reasons = stored, [_why_board_is_gone(earlier, added)]
         elif earlier.stages or lineup.board.stages:
+            # Imported here, so that a league without stages starts sooner.
+            from arena_tournament.run.stage_changes import loss_in_stages
+
             changed = dict(_changed_bots(earlier, lineup, given))
             lost, reasons, rounds = loss_in_stages(earlier, lineup, results, changed)
             reasons[:0] = _changed_terms(earlier.conditions, lineup.conditions)
