@@ -68,6 +68,24 @@ async def work(workers):
 
 with_workers(Placement(2, sys.argv[1]), HostSettings(), folder / "snapshots", work)
 """
+#: It asks for one worker more than there is room for, and then loses one.
+REPLACING = """
+import asyncio, sys
+from pathlib import Path
+from arena_tournament.cluster.placement import Placement, with_workers
+from arena_tournament.hosting.host import HostSettings
+
+async def work(workers):
+    held = [await workers.acquire() for _ in range(int(sys.argv[2]))]
+    extra = asyncio.create_task(workers.acquire())
+    while not any(held[0].node in one.avoids and not one.node for one in workers._workers):
+        await asyncio.sleep(0.1)
+    held[0].broken = True
+    workers.release(held[0])
+    assert (await extra).node == held[0].node
+
+with_workers(Placement(None, sys.argv[1]), HostSettings("none"), Path.cwd(), work)
+"""
 
 
 @contextmanager
@@ -135,6 +153,16 @@ def test_a_node_gets_no_more_workers_than_it_has_cores_and_a_broken_one_gets_non
                 "a worker on each core, and no other",
             )
             assert run.poll() is None
+
+
+def test_a_request_that_avoided_a_full_node_is_served_there_once_it_has_room(tmp_path):
+    room = usable_cores()
+    if room > 4:
+        pytest.skip("it starts a worker for each core, and more")
+    with cluster_of(room + 1) as cluster:
+        command = [sys.executable, "-c", REPLACING, cluster.address, str(room)]
+        environment = {**os.environ, **cluster.environment}
+        subprocess.run(command, cwd=tmp_path, env=environment, check=True, timeout=200)
 
 
 def test_idle_workers_are_given_back_and_return_for_a_new_bot_or_a_build(tmp_path):

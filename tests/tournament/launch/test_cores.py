@@ -143,6 +143,15 @@ def test_with_no_idle_core_it_stays_and_reports_the_sharing(machine):
     assert (worker.cores, worker.sharing) == ({0}, Sharing.OTHER_PROGRAMS)
 
 
+def test_a_worker_without_a_core_takes_one_that_another_has_given_back(machine):
+    state = machine("laptop")
+    *others, last = (claim(state) for _ in range(7))
+    assert reviews(state, last, 1) == [False]
+    others[2].__exit__()
+    assert reviews(state, last, 2) == [True, False]
+    assert (last.cores, last.sharing, 1 in state.claimed) == ({4}, Sharing.NOBODY, False)
+
+
 def test_a_process_that_spins_on_a_real_core_is_seen():
     core = max(os.sched_getaffinity(0))
     with busy_processes(1) as (spinner,):

@@ -24,11 +24,14 @@ class RayWorker:
     def __init__(
         self,
         actor: Any,
+        avoids: frozenset[str],
         shipping: Shipping,
         warmth: Warmth,
         on_played: Callable[["RayWorker", BlockResult], None],
     ) -> None:
         self.actor, self.warmth = actor, warmth
+        #: The nodes on which Ray was told not to place it.
+        self.avoids = avoids
         #: Empty until Ray has placed it.
         self.node = ""
         self.started = self.broken = self.is_here = False

@@ -15,7 +15,7 @@ from ray.exceptions import RayError
 
 from arena_tournament.cluster.actor import HostActor, our_version
 from arena_tournament.cluster.free_workers import FreeWorkers
-from arena_tournament.cluster.nodes import Nodes
+from arena_tournament.cluster.nodes import Nodes, selector_without
 from arena_tournament.cluster.ray_worker import RayWorker, cause_of
 from arena_tournament.cluster.session import RayStartError
 from arena_tournament.cluster.shipping import Shipping
@@ -52,7 +52,7 @@ class RayWorkers:
     def __init__(
         self, settings: HostSettings, archives: Path, most: int | None, cores: int, embedded: bool
     ) -> None:
-        self._settings, self._shipping = settings, Shipping(archives)
+        self._settings, self._shipping = settings, Shipping(archives, ray.put)
         self._most, self._cores, self._embedded = most, cores, embedded
         self._run_id, self._nodes = secrets.token_hex(6), Nodes(cores)
         #: All that are asked for, the oldest first.
@@ -84,7 +84,7 @@ class RayWorkers:
         await asyncio.gather(*tasks, *(one.stop() for one in self._workers), return_exceptions=True)
 
     def __len__(self) -> int:
-        return max(1, sum(self._embedded or worker.started for worker in self._workers))
+        return max(1, sum(w.started or (self._embedded and not w.avoids) for w in self._workers))
 
     def any_free(self) -> bool:
         return bool(self._queue.free)
@@ -162,13 +162,15 @@ class RayWorkers:
             self._queue.fail(ArenaError(f"Ray cannot be reached: {cause_of(error)}"))
 
     def _survey(self) -> None:
-        self._nodes.survey()
+        self._nodes.survey(ray.nodes(), monotonic())  # type: ignore[no-untyped-call]
         alive = self._nodes.places
         if self._embedded and not alive:
             raise ArenaError("Ray has died; run the same command again to continue")
         for worker in [one for one in self._workers if one.started and one.node not in alive]:
             self._drop(worker)
-        self._nodes.require_usable()
+        self._nodes.tell_of_failures({worker.node for worker in self._workers if worker.started})
+        if not any(worker.node for worker in self._workers):
+            self._nodes.require_usable()
         places = sum(alive.values())
         if self._embedded:
             wanted = self._most or places
@@ -187,10 +189,15 @@ class RayWorkers:
             unplaced = [worker for worker in reversed(self._workers) if not worker.node]
             for worker in unplaced[: len(self._workers) - wanted]:
                 self._drop(worker)
-        labels = self._nodes.selector(worker.node for worker in self._workers)
+        avoids = self._nodes.ruled_out(worker.node for worker in self._workers)
+        # A request cannot be changed, and would wait for ever beside a node that has room again.
+        welcoming = self._nodes.places.keys() - avoids
+        for worker in [one for one in self._workers if not one.node and one.avoids & welcoming]:
+            self._drop(worker)
+        labels = selector_without(avoids)
         for _ in range(wanted - len(self._workers)):
             actor = self._actor_class.options(num_cpus=self._cores, label_selector=labels).remote()
-            worker = RayWorker(actor, self._shipping, Warmth(self._warm), self._on_played)
+            worker = RayWorker(actor, avoids, self._shipping, Warmth(self._warm), self._on_played)
             self._workers.append(worker)
             self._spawn(self._start(worker))
 
@@ -209,7 +216,7 @@ class RayWorkers:
             )
         except RayError as error:
             if worker in self._workers:
-                self._nodes.note_failure(worker.last_node(), cause_of(error))
+                self._nodes.note_failure(worker.last_node(), cause_of(error), monotonic())
                 self._drop(worker)
             return
         self._nodes.note_start(worker.node)

@@ -63,6 +63,8 @@ def confine_ray(temporary_folder: Path) -> None:
         RAY_enable_metrics_collection="0",
         RAY_task_events_report_interval_ms="0",
         RAY_enable_pipe_based_agent_to_parent_health_check="1",
+        # Each process would log its statistics once a minute, and a ladder runs for weeks.
+        RAY_event_stats_print_interval_ms=str(24 * 3600 * 1000),
         RAY_worker_register_timeout_seconds=str(START_SECONDS),
         # The raylet dials its own object store before that listens, and would sleep for a second.
         RAY_raylet_client_connect_timeout_milliseconds="10",

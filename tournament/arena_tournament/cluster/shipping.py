@@ -2,13 +2,11 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
-
-import ray
 
 _PIECE_BYTES = 4 * 2**20
 #: So many pieces stay in Ray's object store, where a node can fetch one from any that has it.
@@ -18,10 +16,13 @@ _AT_ONCE_TO_A_NODE = 4
 
 
 class Shipping:
-    """The snapshots in `archives`, which may also appear while the workers play."""
+    """The snapshots in `archives`, which may also appear while the workers play.
 
-    def __init__(self, archives: Path) -> None:
-        self._archives = archives
+    `put` stores a piece where the nodes can fetch it, as `ray.put` does.
+    """
+
+    def __init__(self, archives: Path, put: Callable[[bytes], Any]) -> None:
+        self._archives, self._put = archives, put
         self._locks = WeakValueDictionary[tuple[str, str], asyncio.Lock]()
         self._turns = defaultdict[str, asyncio.Semaphore](
             lambda: asyncio.Semaphore(_AT_ONCE_TO_A_NODE)
@@ -48,7 +49,7 @@ class Shipping:
     def _put_piece(self, snapshot: str, offset: int) -> Any:
         with self._archive(snapshot).open("rb") as archive:
             archive.seek(offset)
-            return ray.put(archive.read(_PIECE_BYTES))
+            return self._put(archive.read(_PIECE_BYTES))
 
     def _archive(self, snapshot: str) -> Path:
         return self._archives / f"{snapshot}.tar"

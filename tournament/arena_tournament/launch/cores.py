@@ -76,8 +76,14 @@ class CoreClaim:
 
         Call it while nothing of ours runs there. Children that exist already do not move.
         """
-        if not self._claims or self.sharing is Sharing.WORKERS or time.monotonic() < self._due:
+        if not self._physical or time.monotonic() < self._due:
             return False
+        if self.sharing is Sharing.WORKERS:
+            # The run that had the cores may have ended.
+            self._due = time.monotonic() + _SECONDS_IF_FREE
+            if moved := self._claim(self._physical):
+                self.sharing = Sharing.NOBODY
+            return moved
         busy = self._busy_cores(busy_shares(_WATCH_SECONDS))
         is_busy = not busy.isdisjoint(self.cores)
         again, self._was_busy = is_busy and self._was_busy, is_busy
