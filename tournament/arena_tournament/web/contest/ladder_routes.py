@@ -55,7 +55,7 @@ class LadderRoutes:
     def _bot(self, request: Request) -> Response:
         pages, asked = self._site.pages_for(request), request.query_params
         if not asked.get("name"):
-            raise InputError("say which bot, as in /ladder/bot?name=greedy")
+            raise InputError("say which bot, as in ?name=greedy")
         if (board := pages.contest.board(asked.get("board") or None)) is None:
             raise NotFoundError("this contest has no ladder yet")
         identity = pages.contest.identity_of(board, asked["name"])
