@@ -101,6 +101,8 @@ def test_a_ladder_is_read_even_after_its_final_with_only_the_latest_version(tmp_
     with Results(tmp_path / "results", ladder=True) as results:
         played = [results.match(seat.match).bots[seat.seat] for seat in board.seats]
     assert {(bot.name, bot.version) for bot in played} == {("ada", "new")}
+    (board,) = analyse_bot(tmp_path / "results", "house", 10, workers=1, ladder=True).boards
+    assert len(board.seats) == 4 * len(played)
 
 
 def test_a_cache_that_cannot_be_written_costs_only_time(folder, cache):

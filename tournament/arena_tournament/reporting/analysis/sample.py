@@ -97,11 +97,14 @@ class BotMatches:
 
     def _stamps(self, count: int) -> list[int]:
         """Numbers that tell the first matches from those of other versions with the same ids."""
+        rows = self._first_rows(count)
+        if self._board.ladder:
+            # Its ids never come again, and its outcomes also number versions that are no entrants.
+            return [int(match) for match in self._outcomes.match[rows]]
         digests = b"".join(
             blake2b(repr(asdict(version)).encode(), digest_size=8).digest()
             for version in self._board.entrants
         )
-        rows = self._first_rows(count)
         tables = np.frombuffer(digests, np.uint64)[self._outcomes.bot[rows]].sum(axis=1)
         stamps: list[int] = (self._outcomes.match[rows] + tables).tolist()
         return stamps
