@@ -235,6 +235,7 @@ def test_reasons_are_the_authors_to_act_on(tmp_path, monkeypatch, sandbox):
             "bot.yaml": PLAIN + "games: three_little_pigs",
         },
         "limit of 1 MB": {"bot.py": BOT, "weights": bytes(2**20)},
+        "list its package in a requirements.txt": {"bot.py": "import tiny"},
         "ZeroDivisionError": {"bot.py": BOT.replace("turn.legal_actions[0]", "1 / 0")},
     }
     files = [write(tmp_path / f"in/t{n}", files) for n, files in enumerate(cases.values())]

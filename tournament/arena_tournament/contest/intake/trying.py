@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from arena_server.causes import Cause
+from arena_tournament.building.requirements import REQUIREMENTS_FILE
 from arena_tournament.cluster.driver import Driver
 from arena_tournament.cluster.workers import Workers
 from arena_tournament.contest.intake.limits import RejectionError
@@ -14,6 +16,7 @@ from arena_tournament.model.league import Board, Entry, League
 from arena_tournament.run import trials
 from arena_tournament.run.lineup import Lineup
 from arena_tournament.schedule.scheduler import InOrder
+from arena_tournament.store.packing import unpack
 
 
 class Trial(NamedTuple):
@@ -49,7 +52,17 @@ async def try_bot(league: League, board: Board, entry: Entry, bot: Bot, workers:
         failure = withdrawal.reason
         if withdrawal.log:
             failure += "\n" + withdrawal.log
+        if _lacks_a_module(result):
+            failure += f"\nHand that module in too, or list its package in a {REQUIREMENTS_FILE}."
         if len({other.game for other in boards_of(league, entry)}) > 1:
             failure = f"at {board.game} (`games` in bot.yaml can leave a game out): {failure}"
     seconds = result.thinking[trials.SLOT] / trials.TRIAL_MATCHES
     return Trial(conditions.identity, seconds, result.logs.get(entry.name, ""), failure)
+
+
+def _lacks_a_module(result: BlockResult) -> bool:
+    return any(
+        match.diagnoses[fault.seat].cause is Cause.MODULE_MISSING
+        for match in unpack(result.packed)
+        if (fault := match.fault_of(trials.SLOT))
+    )
