@@ -1,7 +1,12 @@
 // Your bot. The types are described in
 // proto/arena_proto/three_little_pigs/v1/three_little_pigs.proto.
 
-import { Action, Observation, Part } from "./gen/arena_proto/three_little_pigs/v1/three_little_pigs";
+import {
+  Action,
+  Material,
+  Observation,
+  Part,
+} from "./gen/arena_proto/three_little_pigs/v1/three_little_pigs";
 import { Turn } from "./gen/arena_proto/v1/arena";
 import { note, param } from "./params";
 
@@ -19,9 +24,14 @@ export function choose(observation: Observation, actions: Action[], turn: Turn):
 /** Rerolls lone dice, buys roofs first and then the best material, blows at the tallest house. */
 function value(observation: Observation, { reroll, build, blow }: Action): number {
   if (reroll) return reroll.dice.reduce((sum, die) => sum + (isLone(observation, die) ? 1 : -1), 0);
-  if (build) return build.material + (build.part === Part.PART_ROOF ? ROOF_BONUS : 0);
+  if (build) return cost(build.material) + (build.part === Part.PART_ROOF ? ROOF_BONUS : 0);
   if (blow) return observation.players[blow.seat].houses[blow.house].tiles.length;
   return 0;
+}
+
+/** Straw takes 2 dice, wood 3 and brick 4. */
+function cost(material: Material): number {
+  return material + 1;
 }
 
 function isLone({ dice }: Observation, die: number): boolean {

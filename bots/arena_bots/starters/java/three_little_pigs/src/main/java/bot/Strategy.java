@@ -39,7 +39,7 @@ final class Strategy {
       }
       case BUILD -> {
         Build build = action.getBuild();
-        yield build.getMaterialValue() + (build.getPart() == Part.PART_ROOF ? ROOF_BONUS : 0);
+        yield cost(build.getMaterial()) + (build.getPart() == Part.PART_ROOF ? ROOF_BONUS : 0);
       }
       case BLOW -> {
         Blow blow = action.getBlow();
@@ -47,6 +47,11 @@ final class Strategy {
       }
       default -> 0;
     };
+  }
+
+  /** Straw takes 2 dice, wood 3 and brick 4. */
+  private static int cost(Material material) {
+    return material.getNumber() + 1;
   }
 
   private static boolean isLone(Observation observation, int die) {
