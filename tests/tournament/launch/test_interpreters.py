@@ -139,13 +139,15 @@ def test_a_shim_of_another_version_is_explained_unless_it_is_only_an_argument(sh
     [
         ("../venv/bin/python", "lies outside its folder"),
         (".venv/bin/python", "is in .venv, which is left out"),
+        ("env/bin/python", "is a link out of its folder"),
         ("{}/venv/bin/python", "is not shown in the sandbox"),
     ],
 )
 def test_an_environment_in_a_command_is_pointed_to_the_grant(tmp_path, program, cause):
     require_sandbox()
     bot = entry(tmp_path, "bot", sdk_bot())
-    for name in ("venv", "bot/.venv"):
+    for name in ("venv", "bot/.venv", "bot/env"):
+        write(tmp_path / name / "pyvenv.cfg")
         link(tmp_path / name / "bin/python", Path(sys.executable))
     command = program.format(tmp_path), "bot.py"
     bot = replace(bot, program=replace(bot.program, command=command))

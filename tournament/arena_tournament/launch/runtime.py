@@ -220,8 +220,12 @@ def _check_executable(folder: Path, program: str, python: Interpreter) -> list[s
         if os.path.isabs(program):
             raise _not_installed(program)
         raise out_of_reach(program, "lies outside its folder, and a bot runs from a copy of that")
-    if _ANY_PYTHON.fullmatch(Path(program).name) and ".venv" in Path(program).parts:
-        raise out_of_reach(program, "is in .venv, which is left out of a bot's files")
+    if _ANY_PYTHON.fullmatch(Path(program).name):
+        if ".venv" in Path(program).parts:
+            raise out_of_reach(program, "is in .venv, which is left out of a bot's files")
+        place = folder / program
+        if not place.exists() and place.parent.with_name("pyvenv.cfg").exists():
+            raise out_of_reach(program, "is a link out of its folder, and so is left out")
     file = _require_file(folder, program)
     if not file.stat().st_mode & 0o111:
         raise CannotStartError(
