@@ -26,7 +26,6 @@ from arena_tournament.launch.machine import MachineError, machine_failures, requ
 from arena_tournament.launch.player import LaunchedPlayer
 from arena_tournament.launch.sandbox import missing_cap
 from arena_tournament.launch.snapshot import take_snapshot, unpack_snapshot
-from arena_tournament.launch.temporary import temporary_folder
 from arena_tournament.launch.warm_players import WarmPlayers
 from arena_tournament.model.block import Block, BlockResult
 from arena_tournament.model.bot import LaunchSpec
@@ -109,12 +108,14 @@ class Host:
                 shutil.rmtree(draft, ignore_errors=True)
 
     def install(self, entry: Entry, exclude: Sequence[Path] = ()) -> Path | None:
-        """Takes and unpacks a snapshot of the bot, and returns the path that names its version."""
+        """Takes and unpacks a snapshot of the bot, and returns its archive, which the host keeps."""
         if entry.program is None:
             return None
-        with temporary_folder() as folder:
+        # The version of a bot with parameters is read from it. No sandbox shows this folder.
+        with machine_failures(self._snapshots):
+            folder = Path(tempfile.mkdtemp(dir=self._snapshots))
             archive = take_snapshot(entry.program, folder, exclude)
-            self.add_snapshot(archive)
+        self.add_snapshot(archive)
         return archive
 
     def players(
