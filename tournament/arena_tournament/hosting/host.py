@@ -108,7 +108,7 @@ class Host:
                 shutil.rmtree(draft, ignore_errors=True)
 
     def install(self, entry: Entry, exclude: Sequence[Path] = ()) -> Path | None:
-        """Takes and unpacks a snapshot of the bot, and returns its archive, which the host keeps."""
+        """Takes and unpacks a snapshot of the bot, and returns the archive, which it keeps."""
         if entry.program is None:
             return None
         # The version of a bot with parameters is read from it. No sandbox shows this folder.
