@@ -245,14 +245,19 @@ class Results:
     def versions(self, bot: str) -> list[StoredVersion]:
         """Lists every version of a bot that has entered, oldest first."""
         current = [version for board in self.plan.boards for version in board.entrants]
+        query = f"SELECT versions.id, entered FROM {_VERSIONS} WHERE name = ? ORDER BY versions.id"
+        own = list(self._rows(query, bot))
+        # One scan serves them all: a ladder has many tables, and a team many versions.
+        tables: dict[str, list[str]] = {str(key): [] for key, _ in own}
+        for table, versions in self._rows("SELECT id, versions FROM tables"):
+            for slot in versions.split(","):
+                if slot in tables:
+                    tables[slot].append(str(table))
         found = []
-        for key, entered in self._rows(
-            f"SELECT versions.id, entered FROM {_VERSIONS} WHERE name = ? ORDER BY versions.id", bot
-        ):
+        for key, entered in own:
             ((matches,),) = self._rows(
-                'SELECT coalesce(sum(matches), 0) FROM blocks WHERE "table" IN '
-                "(SELECT id FROM tables WHERE instr(',' || versions || ',', ?))",
-                f",{key},",
+                "SELECT coalesce(sum(matches), 0) FROM blocks "
+                f"""WHERE "table" IN ({",".join(tables[str(key)])})"""
             )
             version = self._versions[key]
             found.append(StoredVersion(version, entered, matches, version in current))
