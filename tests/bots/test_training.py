@@ -29,8 +29,14 @@ def random_steps(env, seed):
         env.step(rng.choice(np.flatnonzero(env.observe(env.agent_selection)["action_mask"])))
 
 
-# A seat that is not to move has no legal action.
-@pytest.mark.filterwarnings("error", "ignore:Action mask numpy array is all zeros")
+@pytest.mark.filterwarnings(
+    "error",
+    # A seat that is not to move has no legal action.
+    "ignore:Action mask numpy array is all zeros",
+    # PettingZoo 1.24 says these of any observation that comes with a mask.
+    "ignore:Observation space for each agent probably should be",
+    "ignore:Observation is not a NumPy array",
+)
 @pytest.mark.parametrize("table", TABLES + WITH_OPTIONS, ids=str)
 def test_passes_pettingzoos_own_tests(table):
     api_test(make_env(*table))

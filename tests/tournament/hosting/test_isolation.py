@@ -17,11 +17,11 @@ import pytest
 
 from arena_tournament.hosting.host import Host, HostSettings
 from arena_tournament.launch import linux
-from arena_tournament.launch.sandbox import sandbox_problem
+from arena_tournament.launch.sandbox import missing_cap, sandbox_problem
 from arena_tournament.model.errors import ArenaError
 from arena_tournament.store.packing import unpack
 from support.hosting import RANDOM, block_on, entry, faults_of, play, sdk_bot
-from support.toolchains import require_sandbox
+from support.toolchains import lacking, require_sandbox
 
 linux_only = pytest.mark.skipif(not linux.is_linux(), reason="needs Linux")
 
@@ -79,6 +79,8 @@ def test_a_snoop_gets_nothing_in_the_sandbox_and_everything_without(tmp_path, sa
 
 def test_scratch_space_is_private_and_capped_and_all_else_is_read_only(tmp_path):
     require_sandbox()
+    if cap := missing_cap():
+        lacking(cap)
     setup = """
         ours = sys.prefix + "/lib", os.environ["PYTHONPATH"]
         for folder in ("/", ".", "/dev", "/run", "/etc", *ours):
