@@ -28,6 +28,8 @@ class SimulatedLadder:
         self.elos = list(elos)
         #: By version, what it thinks in a match.
         self.seconds: dict[int, float] = {}
+        #: The versions that fault in every match.
+        self.crashing: set[int] = set()
         self.field = Field(players)
         for number in range(len(elos)):
             self.field.add(number)
@@ -51,6 +53,9 @@ class SimulatedLadder:
         self.played.append((table, ranks := _ranks(elos, self._rng)))
         self.matches += len(ranks)
         return [*ranks.tolist()]
+
+    def faults_of(self, block: Block, result: BlockResult) -> list[int]:
+        return [len(block.numbers) * (number in self.crashing) for number in self.table_of(block)]
 
     def replace(self, old: int, elo: float) -> int:
         """Enters a new version in another's place, and returns its number."""

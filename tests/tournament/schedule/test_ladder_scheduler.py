@@ -75,6 +75,16 @@ def test_a_settled_version_that_begins_to_hang_is_soon_avoided():
     assert 0 < sum(0 in table for table, _ in ladder.played[before:]) <= 2
 
 
+def test_a_settled_version_that_begins_to_crash_gives_no_false_gain():
+    ladder = settled([1500] * 3)
+    ladder.elos[0], before = -5000, len(ladder.played)
+    ladder.crashing.add(0)
+    new = ladder.replace(1, 1500)
+    ladder.play()
+    assert sum(0 in table for table, _ in ladder.played[before:]) <= 2
+    assert ladder.ratings().gap_interval(new, 1).lower < 0
+
+
 def test_groups_that_settled_apart_are_joined():
     ladder = SimulatedLadder([1400, 1450, 1500, 1550])
     for current in ([0, 1], [2, 3], range(4)):

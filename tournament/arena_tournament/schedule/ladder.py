@@ -24,6 +24,8 @@ _FAR_SHARE = 0.15
 _REACH = 0.6
 #: How much more often an opponent is chosen if it has something to learn too.
 _UNSETTLED_WEIGHT = 3
+#: A last resort. If it was rated while it worked, beating it would pass for strength.
+_FAILING_WEIGHT = 1e-15
 #: Neighbours are within 70 Elo. A version with few gets less time, since its place is clear.
 _NEAR, _LEAST_CROWDING = 0.4, 1 / 3
 _FEWEST_MATCHES, _MOST_MATCHES = 4, 64
@@ -45,6 +47,9 @@ class LadderBlocks(Protocol):
 
     def ranks_of(self, block: Block, result: BlockResult) -> Sequence[Sequence[int]]:
         """Gives for each match the ranks by slot."""
+
+    def faults_of(self, block: Block, result: BlockResult) -> Sequence[int]:
+        """Gives by slot the number of matches with a fault."""
 
 
 class LadderScheduler(Scheduler):
@@ -91,9 +96,11 @@ class LadderScheduler(Scheduler):
     def take_result(self, block: Block, result: BlockResult) -> None:
         if block.round.series != LADDER:
             return
-        spent = zip(self._leave_play(block), block.slots, result.thinking, strict=True)
-        for version, name, seconds in spent:
-            version.spend(seconds + result.stalls.get(name, 0.0), len(block.numbers))
+        faults, matches = self._blocks.faults_of(block, result), len(block.numbers)
+        for slot, version in enumerate(self._leave_play(block)):
+            stalled = result.stalls.get(block.slots[slot], 0.0)
+            version.spend(result.thinking[slot] + stalled, matches)
+            version.is_failing = faults[slot] == matches >= _FEWEST_MATCHES
             version.losses = 0
         table, ranks = self._blocks.table_of(block), self._blocks.ranks_of(block, result)
         self._fields[block.conditions.board].take_matches(table, ranks)
@@ -143,7 +150,8 @@ def _appeals(field: Field, own: int, others: Sequence[int], reach: float) -> dic
         if room > 0 and theirs.losses < _MOST_LOSSES:
             near = (1 + ((ours.strength - theirs.strength) / reach) ** 2) ** -3
             speed = our_cost / (our_cost + _SECONDS_A_MATCH + theirs.seconds_lately)
-            need = _UNSETTLED_WEIGHT if other in field.unsettled else 1
+            need: float = _UNSETTLED_WEIGHT if other in field.unsettled else 1
+            need *= _FAILING_WEIGHT if theirs.is_failing else 1
             appeals[other] = near * (room + 0.1) * speed * need
     return appeals
 

@@ -38,6 +38,8 @@ class Version:
     in_play: int = 0
     #: How many of its blocks in a row had no result.
     losses: int = 0
+    #: Whether it faulted in every match of its last block.
+    is_failing: bool = False
     guess: float = field(init=False)
     #: What a match has cost it in its last few blocks, which shows when it begins to hang or crash.
     seconds_lately: float = field(init=False)

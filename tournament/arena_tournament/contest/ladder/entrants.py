@@ -1,5 +1,6 @@
 """Who plays on a running ladder's boards: the house bots, and each team's current version."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -90,6 +91,10 @@ class Entrants:
         players = len(block.bots)
         matches = (seats[start : start + players] for start in range(0, len(seats), players))
         return [[rank for _, rank in sorted(match)] for match in matches]
+
+    def faults_of(self, block: Block, result: BlockResult) -> list[int]:
+        faults = Counter(row[0] for row in SEAT.iter_unpack(result.packed.seats) if row[2])
+        return [faults[slot] for slot in range(len(block.bots))]
 
     async def _ready_replaced(self, board: PlayingBoard, teams: Sequence[Team]) -> None:
         """Lets the versions that these teams have just replaced be opponents, if any is wanted."""
