@@ -84,7 +84,11 @@ def _defaults(file: Path) -> dict[str, Value]:
         return str(node.value) if node.style else unquoted_value(node.value)
 
     try:
-        declared = pairs(pairs(yaml.compose(file.read_bytes())).get("params"))
+        text = file.read_bytes()
+        # A league, too, takes the no-break spaces of text from a web page for spaces.
+        if re.search(rb"(?m)(^[ -]*|:)\xc2\xa0", text):
+            text = text.replace(b"\xc2\xa0", b" ")
+        declared = pairs(pairs(yaml.compose(text)).get("params"))
     except (OSError, YAMLError) as error:
         sys.exit(f"Cannot read the parameters in {file}: {error}")
     defaults = {}

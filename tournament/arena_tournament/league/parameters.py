@@ -137,7 +137,9 @@ def _value(written: object) -> Value:
 
 def _number(label: str, value: Value) -> float:
     if isinstance(value, bool | str):
-        raise ValueError(f"{label} must be a number, not {quoted(value_text(value))}")
+        text = value_text(value)
+        advice = "" if isinstance(unquoted_value(text), bool | str) else "; remove the quotes"
+        raise ValueError(f"{label} must be a number, not {quoted(text)}{advice}")
     return value
 
 
