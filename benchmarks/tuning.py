@@ -57,7 +57,7 @@ def real(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=200)
+    parser.add_argument("--runs", type=int, default=100)
     parser.add_argument("--real", action="store_true")
     parser.add_argument("--out", type=Path)
     arguments = parser.parse_args()
