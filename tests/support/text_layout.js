@@ -7,7 +7,8 @@
   const apart = (rect, box) => rect.right <= box.left + SLACK || rect.left >= box.right - SLACK;
 
   // What is left to see of a line, or null. A list may scroll up and down; the cross table may
-  // also scroll sideways, but only by whole columns.
+  // also scroll sideways, but only by whole columns. A bracket scrolls by rounds, and shows
+  // the edge of the next one on purpose.
   const visiblePart = (rect, element, report) => {
     for (let outer = element; outer !== document.body; outer = outer.parentElement) {
       const style = getComputedStyle(outer);
@@ -17,6 +18,8 @@
         const left = names.contains(element) ? box.left : names.getBoundingClientRect().right;
         if (apart(rect, { left, right: box.right })) return null;
         if (!within(rect, { left, right: box.right })) report("is cut by scrolling");
+      } else if (outer.matches(".cup-stage .bracket-scroll") && !within(rect, box)) {
+        return null;
       } else if (style.overflowX !== "visible") {
         if (!within(rect, box)) report("is cut");
         const sticksOut = rect.top < box.top - SLACK || rect.bottom > box.bottom + SLACK;

@@ -19,6 +19,7 @@ pytestmark = pytest.mark.slow
 KNOCKOUT = Stage(Format.KNOCKOUT, 3, third_place=True)
 PHONE, PROJECTOR = {"width": 390, "height": 844}, {"width": 1920, "height": 1080}
 OVERFLOW = "box => [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight]"
+TYPE_SIZE = "box => parseFloat(box.style.fontSize)"
 
 
 def names(count):
@@ -120,7 +121,20 @@ def test_a_bracket_fits_a_projector_and_a_phone(browser, tmp_path, bots):
             page.keyboard.press("ArrowDown")
             assert page.locator(".room").evaluate(OVERFLOW) == [0, 0]
             expect(page.locator(".latest")).to_be_in_viewport(ratio=1)
-            assert page.locator(".fitted").evaluate("box => parseFloat(box.style.fontSize)") > 20
+            assert page.locator(".fitted").evaluate(TYPE_SIZE) > 20
+
+
+def test_a_long_table_has_its_own_slide_and_leaves_the_ties_legible(browser, tmp_path):
+    make_cup(tmp_path, names(16), [Stage(Format.SWISS, 1, rounds=1)])
+    with serving(tmp_path) as site, visiting(browser, site, viewport=PROJECTOR) as page:
+        page.goto(f"{site}/present")
+        slide = page.locator(".slide:visible")
+        for title, rows in (("Swiss round 1", 0), ("Swiss round 1: standings", 16)):
+            page.keyboard.press("ArrowDown")
+            expect(slide.locator("h1")).to_have_text(title)
+            expect(slide.locator("tbody tr:visible")).to_have_count(rows)
+            assert slide.locator(".room").evaluate(OVERFLOW) == [0, 0]
+            assert slide.locator(".fitted").evaluate(TYPE_SIZE) > 20
 
 
 def test_long_names_are_never_cut(browser, tmp_path):

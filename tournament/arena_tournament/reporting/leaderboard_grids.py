@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 
 from arena_tournament.reporting.cups.grids import cup_grids
-from arena_tournament.reporting.cups.words import SURE
+from arena_tournament.reporting.cups.words import sure_note
 from arena_tournament.reporting.ladder_words import ladder_ending, ladder_marks, ladder_notes
 from arena_tournament.reporting.leaderboard import Leaderboard, RatedBoard, Standing
 from arena_tournament.reporting.leaderboard_words import (
@@ -182,7 +182,9 @@ def _notes(board: RatedBoard) -> Iterator[str]:
         if about.authors:
             yield f"{bot} is by {', '.join(about.authors)}."
     if board.unrated and board.unrated != (board.walkover,):
-        yield f"No match{'' if board.complete else ' yet'}: {', '.join(board.unrated)}."
+        # A tie with a bot that was withdrawn since is shown, and its matches are not rated.
+        match = "rated match" if board.cup else "match"
+        yield f"No {match}{'' if board.complete else ' yet'}: {', '.join(board.unrated)}."
     if board.cup and not board.why_unplayed:
         yield verdict(board)
 
@@ -190,8 +192,8 @@ def _notes(board: RatedBoard) -> Iterator[str]:
 def _closing_notes(leaderboard: Leaderboard) -> Iterator[str]:
     if any(board.ratings for board in leaderboard.boards):
         yield _LEGEND
-    if any(board.cup and board.matches for board in leaderboard.boards):
-        yield SURE
+    if seats := [board.cup.players for board in leaderboard.boards if board.cup and board.matches]:
+        yield sure_note(max(seats))
     if unsandboxed := leaderboard.unsandboxed_matches:
         yield f"Matches played without the sandbox: {unsandboxed:,}."
     if ladders := [board.ladder for board in leaderboard.boards if board.ladder]:

@@ -9,10 +9,6 @@ from arena_tournament.reporting.cups.tie_matches import likelihood
 from arena_tournament.schedule.stages.outline import swiss_rounds
 from arena_tournament.text.amounts import counted, percent_text
 
-SURE = (
-    "Sure: how likely it is, by that tie alone, that the stronger bot won; in a heat, that the "
-    "last bot to go on is stronger than the next."
-)
 TIE_BREAKS = {
     Decider.HEAD_TO_HEAD: "head to head",
     Decider.TIES_WON: "ties won",
@@ -84,6 +80,11 @@ def score_text(tie: Tie) -> str:
 def sure_text(cup: Cup, tie: Tie) -> str:
     sure = likelihood(cup, tie)
     return "" if sure is None else percent_text(min(sure, 0.999))
+
+
+def sure_note(players: int) -> str:
+    heats = "; in a heat, that the last bot to go on is stronger than the next" * (players > 2)
+    return f"Sure: how likely it is, by that tie alone, that the stronger bot won{heats}."
 
 
 def is_level(tie: Tie) -> bool:

@@ -11,13 +11,15 @@ from arena_tournament.web.cups.shown import ShownCup, ShownStage, ShownTie
 
 #: A slide of a group or a Swiss round has the ties of its best bots, and the top of its table.
 _MOST_TIES, _MOST_ROWS = 30, 16
+#: A longer table has a slide of its own, or it would shrink the ties beside it.
+_MOST_ROWS_BESIDE_TIES = 6
 
 
 class Slide(NamedTuple):
     step: int
     stage: ShownStage
     title: str
-    #: Empty for a knockout, whose slide is its bracket.
+    #: Empty for a knockout, whose slide is its bracket, and for a table alone.
     ties: list[ShownTie]
     ties_left_out: int = 0
     standings: Sequence[Placing] = ()
@@ -61,8 +63,14 @@ class Presentation:
     ) -> None:
         step, shown = self._next(), ties[:_MOST_TIES][::-1]
         self.steps |= {one: step if one.is_bye else self._next() for one in shown if one.tie.over}
-        left_out, rows_step = len(ties) - len(shown), self._next() if rows else None
-        self.slides.append(Slide(step, stage, title, shown, left_out, rows[:_MOST_ROWS], rows_step))
+        slide = Slide(step, stage, title, shown, len(ties) - len(shown))
+        if len(rows) > _MOST_ROWS_BESIDE_TIES:
+            step = self._next()
+            table = Slide(step, stage, f"{title}: standings", [], 0, rows[:_MOST_ROWS], step)
+            self.slides += (slide, table)
+        else:
+            rows_step = self._next() if rows else None
+            self.slides.append(slide._replace(standings=rows, standings_step=rows_step))
 
     def _add_knockout(self, stage: ShownStage) -> None:
         first = self._next()

@@ -15,7 +15,6 @@
     if (current.hasAttribute("aria-current")) return;
     for (const tab of tabs) tab.removeAttribute("aria-current");
     current.setAttribute("aria-current", "true");
-    current.parentElement.scrollLeft = current.offsetLeft - (current.parentElement.clientWidth - current.offsetWidth) / 2;
 
     // The bracket's height changes, so the part that was in view is brought back into it.
     const before = frame.getBoundingClientRect();
