@@ -16,7 +16,7 @@ from typing import Any
 from testbed.tuning import BEST, LANDSCAPES, NO_EFFECT, SimulatedRun, simulate, write_bot
 
 MATCHES = 20_000
-_TOURNAMENT = Path(sys.executable).with_name("tournament")
+_TOURNAMENT = str(Path(sys.executable).with_name("tournament"))
 #: Whether a gain is claimed depends on the check alone, so these runs can be short.
 _MATCHES_WITHOUT_EFFECT = 300
 

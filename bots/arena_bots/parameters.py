@@ -66,7 +66,8 @@ def _nearest_bot_file(folder: Path) -> Path | None:
 
 def _defaults(file: Path) -> dict[str, Value]:
     try:
-        from ruamel.yaml import YAML, MappingNode, ScalarNode, YAMLError
+        from ruamel.yaml import YAML, MappingNode, ScalarNode
+        from ruamel.yaml.error import YAMLError
     except ImportError:
         sys.exit(f"Reading the parameters in {file} needs the package ruamel.yaml.")
 
