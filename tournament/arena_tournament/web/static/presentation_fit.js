@@ -15,10 +15,11 @@ const fitSlide = (() => {
     return BESIDE_NAME + Math.min(NAME[1], Math.max(NAME[0], ...widths));
   };
 
-  // Sets the type's size in pixels, and tells how much is seen. Scrolling sideways counts for worse.
+  // Sets the type's size in pixels, and tells how much is seen. Scrolling sideways is the last resort.
   const shareSeen = (room, size) => {
     room.firstElementChild.style.fontSize = `${size}px`;
-    return (room.clientHeight / room.scrollHeight) * (room.clientWidth / room.scrollWidth) ** 4;
+    const across = room.clientWidth / room.scrollWidth;
+    return (room.clientHeight / room.scrollHeight) * (across < 1 ? across ** 4 / 100 : 1);
   };
 
   const scale = (room) => {
