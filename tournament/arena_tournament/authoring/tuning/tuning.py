@@ -69,7 +69,9 @@ def run_tuning(tuning: Tuning) -> report.Outcome:
         )
         for entry in subject.entries:
             build_for(entry, subject.settings, tuning.league)
-        store = out and stack.enter_context(StoreWriter(out, subject.title, PlanKind.COMPARISON))
+        store = None
+        if out:
+            store = stack.enter_context(StoreWriter(out, subject.title, PlanKind.COMPARISON))
         run = _Run(tuning, subject, store, (out or janitor.files) / "snapshots")
         try:
             run.play()
