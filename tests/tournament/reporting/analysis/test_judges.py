@@ -207,8 +207,9 @@ def test_the_worst_moves_of_a_careless_expert_are_its_random_ones(tmp_path, game
 @pytest.mark.slow
 @pytest.mark.parametrize(("game", "matches"), [("hanamikoji", 8), ("three_little_pigs", 40)])
 def test_mean_cost_orders_the_built_in_bots(tmp_path, game, matches):
+    """Against `expert`. A weaker opponent keeps `greedy` in the match, where moves cost more."""
     means = []
     for bot in ("expert", "greedy", "random"):
-        store_matches(tmp_path / bot, game, bot, matches, against="greedy")
+        store_matches(tmp_path / bot, game, bot, matches)
         means.append(analysed(tmp_path / bot)["mean_cost"])
     assert means[0] < 0.01 < means[1] < means[2]
