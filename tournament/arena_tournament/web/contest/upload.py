@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+from python_multipart.exceptions import FormParserError
 from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import ClientDisconnect, Request
@@ -39,6 +40,9 @@ class Upload:
             form = await parser.parse()
         except MultiPartException as error:
             raise InputError(f"{_EXPECTED} ({error.message.rstrip('.')})") from error
+        except FormParserError as error:
+            # Older versions of Starlette let this through.
+            raise InputError(f"{_EXPECTED} (the form is malformed)") from error
         try:
             file = form.get("file")
             if not isinstance(file, UploadFile) or not file.filename:
