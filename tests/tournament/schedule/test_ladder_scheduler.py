@@ -85,6 +85,15 @@ def test_a_settled_version_that_begins_to_crash_gives_no_false_gain():
     assert ladder.ratings().gap_interval(new, 1).lower < 0
 
 
+def test_an_upload_does_not_wait_for_a_new_field_to_be_rated():
+    ladder = SimulatedLadder(np.linspace(1300, 1700, 60))
+    ladder.play(lambda: ladder.matches > 200)
+    new = ladder.replace(30, 1500)
+    ladder.play(lambda: ladder.field.versions[new].matches >= 250)
+    # Equal shares would take 7,500.
+    assert ladder.matches < 2500
+
+
 def test_groups_that_settled_apart_are_joined():
     ladder = SimulatedLadder([1400, 1450, 1500, 1550])
     for current in ([0, 1], [2, 3], range(4)):

@@ -35,6 +35,8 @@ _GROWTH = 0.1
 _BLOCK_SECONDS = 2.0
 #: What a match costs beside its bots' thinking. It makes all quick bots alike.
 _SECONDS_A_MATCH = 0.02
+#: Somebody waits for a newcomer's first rating, so it has more time until that is about ±45.
+_NEWCOMER_SHARE, _NEWCOMER_DUELS = 6, ENOUGH_DUELS / 3
 _MOST_LOSSES = 3
 
 
@@ -194,4 +196,6 @@ def _deals_for(field: Field, number: int, table: Sequence[int]) -> int:
 
 
 def _time_had(version: Version) -> float:
-    return (version.matches + version.in_play) * (_SECONDS_A_MATCH + version.seconds_a_match)
+    had = (version.matches + version.in_play) * (_SECONDS_A_MATCH + version.seconds_a_match)
+    is_awaited = version.is_newcomer and version.evidence < _NEWCOMER_DUELS
+    return had / _NEWCOMER_SHARE if is_awaited else had

@@ -40,6 +40,8 @@ class Version:
     losses: int = 0
     #: Whether it faulted in every match of its last block.
     is_failing: bool = False
+    #: Whether it entered a field that had begun to play.
+    is_newcomer: bool = False
     guess: float = field(init=False)
     #: What a match has cost it in its last few blocks, which shows when it begins to hang or crash.
     seconds_lately: float = field(init=False)
@@ -93,6 +95,7 @@ class Field:
             known = self.current if like is None else (like,)
             strength = median([self.versions[other].strength for other in known] or [0.0])
             self.versions[number] = Version(strength, seconds=seconds_a_match or 0.0)
+            self.versions[number].is_newcomer = any(self.versions[n].matches for n in self.current)
 
     def add_points(self, first: int, second: int, of_first: float, of_second: float) -> None:
         for own, other, points in ((first, second, of_first), (second, first, of_second)):
