@@ -54,7 +54,9 @@ def by_hand(**variables):
     return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
 
 
-def test_a_bot_gets_the_same_defaults_launched_and_by_hand():
+@pytest.mark.parametrize("space", [" ", "\xa0"])
+def test_a_bot_gets_the_same_defaults_launched_and_by_hand(ada, space):
+    (ada / "bot.yaml").write_text(DECLARED.replace(" ", space), encoding="utf-8")
     assert launched(resolve_bot("ada")).spec.params == json.dumps(DEFAULTS)
     assert by_hand().stdout.strip() == json.dumps(DEFAULTS)
 
@@ -117,6 +119,7 @@ def test_a_wrong_value_is_refused(written, problem):
         ("{x: {default: 0, min: 1, max: 0}}", "min, 1, is above max, 0"),
         ("{x: {default: 0, minimum: 0}}", "did you mean 'min'"),
         ("{x: {default: a, min: 0}}", "the default must be a number"),
+        ("{x: {default: 1, min: '0'}}", "min must be a number, not '0'; remove the quotes"),
         ("{x: [0, 1]}", "for a range, write"),
         ("{x:1}", "put a space after the colon"),
         ("[x]", "expected `key: value` pairs"),
