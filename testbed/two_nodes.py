@@ -84,7 +84,7 @@ class _Cluster:
     def occupy(self) -> None:
         import ray
 
-        head = {"ray.io/node-id": self.cluster.head_node.node_id}  # type: ignore[union-attr]
+        head = {"ray.io/node-id": self.cluster.head_node.node_id}  # type: ignore[attr-defined]
         occupant: Any = ray.remote(type("Occupant", (), {}))
         self._occupant = occupant.options(num_cpus=self._head_cpus, label_selector=head).remote()
         ray.get(self._occupant.__ray_ready__.remote())

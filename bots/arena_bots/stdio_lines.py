@@ -131,7 +131,7 @@ def _nearest_text(text: str, turn: AnyTurn) -> str | None:
     """The legal action of the same first word that has the most of these characters."""
     words, characters = text.lower().split(), Counter(text.lower())
     alike = [legal for legal in _action_texts(turn) if legal.lower().split()[:1] == words[:1]]
-    return max(alike, key=lambda legal: (Counter(legal) & characters).total(), default=None)
+    return max(alike, key=lambda legal: (characters & Counter(legal)).total(), default=None)
 
 
 def _action_texts(turn: AnyTurn) -> list[str]:

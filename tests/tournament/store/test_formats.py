@@ -20,3 +20,13 @@ def test_a_stored_league_still_opens(tmp_path, number):
     leaderboard = json.loads(tournament("leaderboard", tmp_path, "--format", "json").stdout)
     assert leaderboard["complete"]
     assert [board["withdrawn"][0]["bot"] for board in leaderboard["boards"]] == ["eve", "eve"]
+
+
+@pytest.mark.parametrize("number", range(2, FORMAT + 1))
+def test_a_stored_contest_still_opens(tmp_path, number):
+    """It has a ladder, a renamed team, a rejected submission, and a final with stages."""
+    folder = shutil.copytree(SAMPLES / f"{number}-contest", tmp_path / "contest")
+    assert tournament("grades", folder).stdout == (folder / "grades.csv").read_text()
+    of_ladder = tournament("grades", folder, "--ladder").stdout
+    assert of_ladder == (folder / "ladder-grades.csv").read_text()
+    assert "replay to their stored results" in tournament("verify", folder).stdout

@@ -55,7 +55,7 @@ def list_files(folder: Path, include: Sequence[str], exclude: Iterable[Path] = (
     if _identity(os.stat(folder)) in excluded and not include:
         raise SnapshotError(f"the bot's folder {folder} is also the results folder: use another")
     walk = _Walk(folder, excluded)
-    patterns = {_split(pattern) for pattern in (*include, PACKAGES_FOLDER)} if include else {()}
+    patterns: set[Pattern] = set(map(_split, (*include, PACKAGES_FOLDER))) if include else {()}
     tried: set[Pattern] = set()
     while patterns:
         walk.enter(str(folder), None, "", patterns)

@@ -28,7 +28,9 @@ def missing_path(base: Path, written: str) -> str:
     except OSError:
         beside = []
     hint = suggestion(path.name, sorted(beside)[:2000])
-    return f"{quoted(written)} does not exist{hint if hint.startswith(';') else ''}"
+    # The end of a long path is what tells it from others.
+    shown = written if len(written) <= 80 else f"...{written[-77:]}"
+    return f"{quoted(shown)} does not exist{hint if hint.startswith(';') else ''}"
 
 
 def real_path(path: Path) -> Path:

@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from arena_bots.parameters import Value
+#: As `arena_bots.parameters` has it. Importing that would make every command load gRPC.
+Value = bool | int | float | str
 
 
 class Parameter(NamedTuple):

@@ -103,7 +103,7 @@ class StoreWriter:
                     versions = ",".join(
                         ids[name] for name in sorted(key.table, key=identities.__getitem__)
                     )
-                    row = (conditions, versions, key.round.series, key.round.number)
+                    row: tuple[object, ...] = (conditions, versions, *key.round)
                     database.execute(
                         "INSERT INTO tables (conditions, versions, series, round, wanted) "
                         "VALUES (?, ?, ?, ?, ?) ON CONFLICT (conditions, versions, series, round) "

@@ -58,7 +58,7 @@ class BoardReview:
 
     @cached_property
     def cup(self) -> ShownCup | None:
-        return self.rated.cup and ShownCup(self.rated.cup)
+        return ShownCup(self.rated.cup) if self.rated.cup else None
 
     @cached_property
     def standings(self) -> dict[str, Standing]:

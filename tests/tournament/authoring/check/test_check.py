@@ -93,7 +93,7 @@ def test_a_failure_shows_the_turn_the_output_and_the_remedy(tmp_path):
 CHATTY = "while read turn; do echo thinking; echo 0; done"
 FIRST = "Move(turn_id=turns[0].turn_id, action_index=0)"
 BROKEN = {
-    "missing module": ("import torchh", PATIENT, "start-up", "Install the module"),
+    "missing module": ("import torchh", PATIENT, "start-up", "in a requirements.txt"),
     "syntax": ("def", PATIENT, "start-up", "SyntaxError"),
     "never runs": ("", PATIENT, "start-up", "ends with `run(choose)`"),
     "silent": ("import time; time.sleep(999)", "start_time: 300ms", "Hello", "ARENA_ADDRESS"),
