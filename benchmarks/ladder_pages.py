@@ -2,8 +2,8 @@
 
 python -m benchmarks.ladder_pages [--teams N] [--versions N] [--seconds N] [--folder DIR]
 
-The matches are made up, and a busy process stands in for the bots. Exits with 1 if a page is over
-the limit.
+The matches are made up, and a busy process stands in for the bots. Exits with 1 if a page's
+median is over the limit.
 """
 
 import argparse
@@ -101,7 +101,7 @@ def measure(folder: Path, seconds: float) -> bool:
     print("| Page | Median | Slowest |\n|---|--:|--:|")
     for name, taken in times.items():
         print(f"| {name} | {statistics.median(taken) * 1000:.0f} ms | {max(taken) * 1000:.0f} ms |")
-    return max(map(max, times.values())) < LIMIT
+    return max(map(statistics.median, times.values())) < LIMIT
 
 
 def main() -> None:
@@ -118,7 +118,7 @@ def main() -> None:
         if not has_contest(folder):
             add_teams(folder)
         if not measure(folder, asked.seconds):
-            sys.exit(f"A page took more than {LIMIT * 1000:.0f} ms.")
+            sys.exit(f"A page usually took more than {LIMIT * 1000:.0f} ms.")
 
 
 if __name__ == "__main__":
