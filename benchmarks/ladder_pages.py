@@ -56,7 +56,7 @@ def add_teams(folder: Path) -> None:
 
 
 def measure(folder: Path, seconds: float) -> bool:
-    """Prints each page's median and slowest time. Returns whether all are within the limit."""
+    """Prints each page's median and slowest time. Returns whether the medians are in time."""
     with Results(folder) as results:
         [board] = results.plan.boards
         match = next(results.matches()).id
