@@ -102,16 +102,16 @@ def test_groups_that_settled_apart_are_joined():
     assert {rating.pool for rating in ladder.ratings().ranked} == {0}
 
 
-@pytest.mark.parametrize(("bots", "players"), [(8, 2), (4, 3)])
-def test_gains_are_measured_even_if_all_change_at_once(bots, players):
+@pytest.mark.parametrize(("bots", "players", "elo"), [(8, 2, 100), (4, 3, 100), (2, 2, 300)])
+def test_gains_are_measured_even_if_all_change_at_once(bots, players, elo):
     ladder = settled(np.linspace(1400, 1600, bots), players)
-    successors = {old: ladder.replace(old, ladder.elos[old] + 100) for old in range(bots)}
+    successors = {old: ladder.replace(old, ladder.elos[old] + elo) for old in range(bots)}
     ladder.play()
     ratings = ladder.ratings()
     assert {rating.pool for rating in ratings.ranked} == {0}
     for old, new in successors.items():
         gain = ratings.gap(new, old)
-        assert gain.error < PROVISIONAL_ERROR and abs(gain.elo - 100) < 1.5 * gain.error
+        assert gain.error < PROVISIONAL_ERROR and abs(gain.elo - elo) < 1.5 * gain.error
         assert not any({old, new} <= set(table) for table, _ in ladder.played)
     assert not ladder.field.links
 

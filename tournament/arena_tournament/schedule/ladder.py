@@ -150,9 +150,13 @@ def _appeals(field: Field, own: int, others: Sequence[int], reach: float) -> dic
         theirs = field.versions[other]
         room = 1 - field.evidence_from(own, other) / most if other in ours.met else 1
         if room > 0 and theirs.losses < _MOST_LOSSES:
-            near = (1 + ((ours.strength - theirs.strength) / reach) ** 2) ** -3
+            # A replaced version is also as near, and as needy, as its successor. Otherwise a few
+            # early losses would end its matches, and the largest gains would go unmeasured.
+            latest = field.successors.get(other, other)
+            gap = min(abs(ours.strength - field.versions[one].strength) for one in (other, latest))
+            near = (1 + (gap / reach) ** 2) ** -3
             speed = our_cost / (our_cost + _SECONDS_A_MATCH + theirs.seconds_lately)
-            need: float = _UNSETTLED_WEIGHT if other in field.unsettled else 1
+            need: float = _UNSETTLED_WEIGHT if latest in field.unsettled else 1
             need *= _FAILING_WEIGHT if theirs.is_failing else 1
             appeals[other] = near * (room + 0.1) * speed * need
     return appeals
