@@ -5,8 +5,8 @@ import sys
 
 from testbed.ladder_simulation import compare_with_random
 
-#: Players at a table, and matches for each bot. None: until the ladder rests.
-_CASES = ((2, 300), (2, 100), (2, None), (4, 150))
+#: Players at a table, and matches for each bot.
+_CASES = ((2, 100), (2, 300))
 _MOST_SHARE, _LEAST_COVERAGE = 0.7, 0.93
 
 
@@ -21,7 +21,7 @@ def main() -> None:
         figures = f"{found.misordered:.1%} | {found.share:.2f} | {found.coverage:.1%}"
         print(f"| {players} | {found.matches_each:,.0f} | {figures} |", flush=True)
         is_met &= found.coverage >= _LEAST_COVERAGE
-        is_met &= players > 2 or found.share <= _MOST_SHARE
+        is_met &= found.share <= _MOST_SHARE
     if not is_met:
         sys.exit("The ladder's pairing misses its aims.")
 

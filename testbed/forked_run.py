@@ -19,7 +19,7 @@ from arena_tournament.cluster.placement import Placement, with_workers
 from arena_tournament.league.league_file import read_league
 from arena_tournament.run import league_run
 from arena_tournament.run.lineup import Lineup
-from arena_tournament.schedule import passes
+from arena_tournament.schedule import backlog
 from arena_tournament.schedule.scheduler import Scheduler
 from arena_tournament.store.reader import Results
 
@@ -131,6 +131,6 @@ def _play(
     with (
         patch("tempfile.tempdir", str(temporary)),
         patch.object(league_run, "with_workers", partial(with_workers, in_process=True)),
-        patch.object(passes, "_MOST_DEALS_A_BLOCK", _DEALS_A_BLOCK),
+        patch.object(backlog, "_MOST_DEALS_A_BLOCK", _DEALS_A_BLOCK),
     ):
         league_run.play_league(read_league(league), folder, Placement(1), make_scheduler=schedule)
