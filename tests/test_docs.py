@@ -1,4 +1,5 @@
 import re
+from importlib.metadata import version
 
 import pytest
 from testbed.command_reference import PAGE, command_reference
@@ -8,6 +9,10 @@ from support.reference import CHECKOUT
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
 
 
+@pytest.mark.skipif(
+    f"typer=={version('typer')}" not in (CHECKOUT / "constraints.txt").read_text().split(),
+    reason="the page has the help as the pinned Typer lays it out",
+)
 def test_the_command_reference_is_current():
     assert PAGE.read_text() == command_reference(), "run scripts/command_reference.py"
 

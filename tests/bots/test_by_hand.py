@@ -71,7 +71,9 @@ def test_tls_and_what_to_change_when_it_fails(tmp_path):
 
     def complaint(address, **variables):
         with by_hand(tmp_path, ARENA_ADDRESS=address, **variables) as bot:
-            (sentence,) = bot.ends_with(1).err.splitlines()
+            # An older gRPC also logs a failed handshake itself.
+            lines = bot.ends_with(1).err.splitlines()
+            (sentence,) = (line for line in lines if not line.startswith("E0000 "))
             return sentence
 
     with scripted_referee(identity=identity) as secure, scripted_referee() as plain:
