@@ -73,7 +73,9 @@ def test_tls_and_what_to_change_when_it_fails(tmp_path):
         with by_hand(tmp_path, ARENA_ADDRESS=address, **variables) as bot:
             # An older gRPC also logs a failed handshake itself.
             lines = bot.ends_with(1).err.splitlines()
-            (sentence,) = (line for line in lines if not line.startswith("E0000 "))
+            (sentence,) = (
+                line for line in lines if not line.startswith(("E0000 ", "WARNING: All log "))
+            )
             return sentence
 
     with scripted_referee(identity=identity) as secure, scripted_referee() as plain:

@@ -150,4 +150,8 @@ async def calling(variables, hello=True, **fields):
         if hello:
             fields = {"token": variables.get("ARENA_TOKEN", ""), **fields}
             await caller.send(hello=arena_pb2.Hello(**fields))
-        yield caller
+        try:
+            yield caller
+        finally:
+            # An older gRPC leaves a call open when its channel closes, unless a task awaits it.
+            caller.call.cancel()
