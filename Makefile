@@ -15,7 +15,7 @@ PINS = $(shell $(PYTHON) -c 'import platform, sys; \
 	sys.version_info < (3, 15) and (sys.platform, platform.machine()) != ("darwin", "x86_64") \
 	and print("--constraint constraints.txt")')
 
-.PHONY: run test test-slow test-versions test-oldest test-newest lint proto check-proto bench ladder soak soak-uploads simulate judges compare-kernels fuzz constraints
+.PHONY: run test test-slow test-versions test-oldest test-newest lint proto check-proto bench ladder soak soak-starts soak-uploads simulate judges compare-kernels fuzz constraints
 
 run: $(INSTALLED)
 	$(BIN)/tournament run league.yaml
@@ -72,6 +72,9 @@ ladder: $(INSTALLED)
 
 soak: $(INSTALLED)
 	$(BIN)/python -m benchmarks.kills
+
+soak-starts: $(INSTALLED)
+	$(BIN)/python -m benchmarks.starts
 
 soak-uploads: $(INSTALLED)
 	$(BIN)/python -m benchmarks.upload_kills

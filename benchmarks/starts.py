@@ -4,7 +4,6 @@ import argparse
 import json
 import subprocess
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.league_run import random_bots
@@ -32,14 +31,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.starts", description=__doc__)
     parser.add_argument("count", type=int, nargs="?", default=20)
     parser.add_argument("--busy", type=int, default=50, help="processes that spin meanwhile")
-    parser.add_argument("--at-once", type=int, default=1, help="runs side by side, to save time")
     arguments = parser.parse_args()
-    with busy_processes(arguments.busy), ThreadPoolExecutor(arguments.at_once) as runs:
-        outcomes = list(runs.map(in_folder, [_start] * arguments.count))
+    with busy_processes(arguments.busy):
+        outcomes = [in_folder(_start) for _ in range(arguments.count)]
     seconds = [outcome for outcome in outcomes if outcome is not None]
     print(
         f"{len(seconds)} of {arguments.count} starts succeeded at the first try, "
-        f"{arguments.at_once} at a time beside {arguments.busy} busy processes."
+        f"beside {arguments.busy} busy processes."
     )
     if seconds:
         print(f"A run took {spread(seconds)} s.")

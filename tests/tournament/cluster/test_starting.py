@@ -156,3 +156,10 @@ def test_ray_has_no_agent_or_memory_monitor_and_goes_with_a_killed_run(tmp_path)
         assert scores[0] == scores[1]
         process.kill()
         wait_for(lambda: not processes_in(temporary), "Ray's processes to end", 45)
+
+
+@pytest.mark.slow
+def test_a_short_soak_starts_ray_beside_a_busy_process():
+    command = [sys.executable, "-m", "benchmarks.starts", "1", "--busy", "1"]
+    done = subprocess.run(command, cwd=CHECKOUT, capture_output=True, text=True)
+    assert done.stdout.startswith("1 of 1 starts succeeded"), done.stdout + done.stderr

@@ -1,11 +1,14 @@
 """The command, with real bots."""
 
 import json
+import os
 import signal
 import subprocess
 
 import pytest
+from testbed.processes import short_folder, wait_for
 from testbed.tuning import write_bot
+from testbed.two_nodes import two_nodes
 
 from arena_tournament.authoring.tuning.subject import find_subject
 from arena_tournament.league.bot_file import resolve_bot
@@ -73,6 +76,22 @@ def test_interrupted_and_continued_on_ray_it_ends_as_if_left_alone(tmp_path):
     assert continued == json.loads(tournament("tune", *flags).stdout)
     assert continued["matches"] == len(stored(tmp_path / "out"))
     assert continued["against"]["bot"] == "random"
+
+
+@pytest.mark.slow
+def test_it_waits_for_a_clusters_node_and_finds_there_what_it_finds_here():
+    flags = "ada", "--matches", "60", *FLAGS, "--format", "json"
+    with short_folder() as nodes, two_nodes(nodes, (0,)) as cluster:
+        command = [TOURNAMENT, "tune", *flags, "--ray-address", cluster.address]
+        environment = os.environ | cluster.environment
+        with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
+            try:
+                wait_for(cluster.pending_cpus, "a request for a worker")
+                cluster.add_node()
+                there = json.loads(process.communicate()[0])
+            finally:
+                process.kill()
+    assert there == json.loads(tournament("tune", *flags).stdout)
 
 
 def test_a_bot_that_does_not_work_is_not_tuned(ada):
