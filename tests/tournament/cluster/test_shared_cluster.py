@@ -6,11 +6,11 @@ import sys
 from contextlib import contextmanager
 
 import pytest
-from testbed.processes import command_of, processes_in, short_folder, wait_for
-from testbed.two_nodes import two_nodes
+from testbed.processes import short_folder, wait_for
 
 from arena_tournament.cluster.session import ADDRESS_VARIABLE, JOB_VARIABLE
 from arena_tournament.launch.linux import usable_cores
+from support.clusters import cluster_of
 from support.leagues import exported, matches_stored, running, write_league
 from support.reference import CHECKOUT
 
@@ -86,15 +86,6 @@ async def work(workers):
 
 with_workers(Placement(None, sys.argv[1]), HostSettings("none"), Path.cwd(), work)
 """
-
-
-@contextmanager
-def cluster_of(*cpus):
-    with short_folder() as nodes, two_nodes(nodes, cpus) as cluster:
-        cluster.workers = lambda: [
-            one for one in processes_in(nodes) if "ray::HostActor" in command_of(one)
-        ]
-        yield cluster
 
 
 @contextmanager

@@ -6,14 +6,14 @@ import signal
 import subprocess
 
 import pytest
-from testbed.processes import short_folder, wait_for
+from testbed.processes import wait_for
 from testbed.tuning import write_bot
-from testbed.two_nodes import two_nodes
 
 from arena_tournament.authoring.tuning.subject import find_subject
 from arena_tournament.league.bot_file import resolve_bot
 from arena_tournament.model.errors import InputError
 from arena_tournament.store.reader import Results
+from support.clusters import cluster_of
 from support.command import TOURNAMENT, tournament
 
 LEAGUE = "move_time: 60s\nstart_time: 200s\ngames: [hanamikoji]\nbots: [builtin:random]"
@@ -81,7 +81,7 @@ def test_interrupted_and_continued_on_ray_it_ends_as_if_left_alone(tmp_path):
 @pytest.mark.slow
 def test_it_waits_for_a_clusters_node_and_finds_there_what_it_finds_here():
     flags = "ada", "--matches", "60", *FLAGS, "--format", "json"
-    with short_folder() as nodes, two_nodes(nodes, (0,)) as cluster:
+    with cluster_of(0) as cluster:
         command = [TOURNAMENT, "tune", *flags, "--ray-address", cluster.address]
         environment = os.environ | cluster.environment
         with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
